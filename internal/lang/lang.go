@@ -1,0 +1,87 @@
+// Package lang holds the two languages that plumb speaks, and text written in both.
+package lang
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Lang is the language of a run.
+type Lang string
+
+// The languages of prompts and answers.
+const (
+	Chinese Lang = "zh"
+	English Lang = "en"
+)
+
+var (
+	plainWord  = regexp.MustCompile(`(?i)\b(why|what|when|where|which|who|how|did|does|is|was|has|the|please|can)\b`)
+	chineseAsk = regexp.MustCompile(`为什么|为啥|为何|怎么|什么|啥|咋|请|帮|吗|呢|哪|看看|看下|一下|原因`)
+)
+
+// Detect gives the language of a question. Chinese questions are full of English
+// identifiers and logs, and English ones may name a thing in Chinese, so the
+// asking words decide. Text with no prose at all, such as a bare id, gives otherwise.
+func Detect(question string, otherwise Lang) Lang {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(question), "\n")
+	switch {
+	case chineseAsk.MatchString(question):
+		return Chinese
+	case plainWord.MatchString(firstLine):
+		return English
+	case strings.ContainsFunc(question, IsHan):
+		return Chinese
+	case len(strings.Fields(question)) > 2:
+		return English
+	}
+	return otherwise
+}
+
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
+
+// Text is written in a file as one string, or as {zh, en}.
+type Text struct {
+	Zh string `json:"zh,omitempty"`
+	En string `json:"en,omitempty"`
+}
+
+// In gives the text in l, or in the other language if that is all there is.
+func (t Text) In(l Lang) string {
+	if t.En == "" || (l == Chinese && t.Zh != "") {
+		return t.Zh
+	}
+	return t.En
+}
+
+// Or gives t, or other if t is empty.
+func (t Text) Or(other Text) Text {
+	if t == (Text{}) {
+		return other
+	}
+	return t
+}
+
+// UnmarshalYAML reads either form.
+func (t *Text) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*t = Text{Zh: node.Value, En: node.Value}
+		return nil
+	}
+	var byLang map[Lang]string
+	if err := node.Decode(&byLang); err != nil {
+		return fmt.Errorf("line %d: write one string, or {zh: …, en: …}", node.Line)
+	}
+	for l := range byLang {
+		if l != Chinese && l != English {
+			return fmt.Errorf("line %d: unknown language %q; use zh or en", node.Line, l)
+		}
+	}
+	*t = Text{Zh: byLang[Chinese], En: byLang[English]}
+	return nil
+}

@@ -1,0 +1,62 @@
+// Package suggest finds the names that a misspelt one was probably meant to be.
+package suggest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	maxNameRunes = 256
+	maxListed    = 20
+)
+
+// Near gives at most limit of known that resemble name, the closest first.
+func Near(name string, known []string, limit int) []string {
+	size := utf8.RuneCountInString(name)
+	if size == 0 || size > maxNameRunes {
+		return nil
+	}
+	type candidate struct {
+		name     string
+		distance int
+	}
+	var found []candidate
+	wanted := strings.ToLower(name)
+	for _, k := range known {
+		lower := strings.ToLower(k)
+		distance := levenshtein.ComputeDistance(wanted, lower)
+		partOf := len(wanted) >= 3 && len(lower) >= 3 && (strings.Contains(lower, wanted) || strings.Contains(wanted, lower))
+		if partOf || distance <= min(max(2, size/4), size/2) {
+			found = append(found, candidate{k, distance})
+		}
+	}
+	slices.SortFunc(found, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
+	})
+	var names []string
+	for _, c := range found[:min(limit, len(found))] {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// Hint words the fix for an unknown name: the likely one, or else the choices.
+func Hint(name string, known []string) string {
+	if near := Near(name, known, 1); len(near) > 0 {
+		return fmt.Sprintf("did you mean %q?", near[0])
+	}
+	if len(known) == 0 {
+		return "there are none"
+	}
+	choices := slices.Sorted(slices.Values(known))
+	if len(choices) > maxListed {
+		choices = append(choices[:maxListed], "…")
+	}
+	return "use one of: " + strings.Join(choices, ", ")
+}
