@@ -1,0 +1,171 @@
+package model
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/plumb-agent/plumb/internal/config"
+)
+
+const (
+	chatPath      = "chat/completions"
+	dialTimeout   = 3 * time.Second
+	tlsTimeout    = 5 * time.Second
+	idleTimeout   = 90 * time.Second
+	pingAfter     = 30 * time.Second // of silence, to tell a dead HTTP/2 connection from a slow model
+	maxIdleConns  = 1024
+	maxRedirects  = 5
+	maxErrorBytes = 64 << 10
+	errorBodyWait = 2 * time.Second
+	// Shorter values are placeholders or switches, and hiding them would garble a message.
+	minKeyBytes    = 4
+	minSecretBytes = 8
+)
+
+// httpClient is shared, so that two models on one host share connections.
+var httpClient = &http.Client{
+	Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
+		TLSHandshakeTimeout: tlsTimeout,
+		IdleConnTimeout:     idleTimeout,
+		MaxIdleConnsPerHost: maxIdleConns,
+		ForceAttemptHTTP2:   true,
+		HTTP2:               &http.HTTP2Config{SendPingTimeout: pingAfter},
+	},
+	// Credentials and the prompt go to the configured host only.
+	CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		first := via[0].URL
+		if len(via) > maxRedirects || next.Method != http.MethodPost || next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	},
+}
+
+// endpoint posts requests to one address.
+type endpoint struct {
+	address string   // without credentials
+	secrets []string // longest first
+	api     *openai.Client
+}
+
+func newEndpoint(settings config.Model) (endpoint, *failure) {
+	base, err := url.Parse(strings.TrimSpace(settings.BaseURL))
+	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
+		return endpoint{}, rejected("has no valid base_url", "write it like http://127.0.0.1:8080/v1")
+	}
+	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/"+chatPath)
+	key := strings.TrimSpace(settings.APIKey)
+	e := endpoint{address: publicURL(base), secrets: secretsOf(key, settings.Headers, base)}
+
+	options := []option.RequestOption{
+		option.WithBaseURL(e.address + "/"),
+		option.WithHTTPClient(httpClient),
+		option.WithMaxRetries(0),
+		option.WithMiddleware(catchComplaint),
+		option.WithHeader("User-Agent", "plumb"),
+	}
+	for name, values := range base.Query() {
+		for _, value := range values {
+			options = append(options, option.WithQueryAdd(name, value))
+		}
+	}
+	headers := http.Header{}
+	if key != "" {
+		headers.Set("Authorization", "Bearer "+key)
+	} else if base.User != nil {
+		password, _ := base.User.Password()
+		(&http.Request{Header: headers}).SetBasicAuth(base.User.Username(), password)
+	}
+	for name, value := range settings.Headers {
+		headers.Set(name, strings.TrimSpace(value))
+	}
+	for name := range headers {
+		if strings.ContainsFunc(name+headers.Get(name), unicode.IsControl) || strings.ContainsAny(name, " :") {
+			return e, rejected("has an api_key or header that cannot be sent", "remove line breaks from it, and spaces and colons from a header's name")
+		}
+		options = append(options, option.WithHeader(name, headers.Get(name)))
+	}
+	// Not openai.NewClient, which reads OPENAI_* and would send that key to any host.
+	e.api = &openai.Client{Options: options}
+	return e, nil
+}
+
+func publicURL(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
+
+// secretsOf lists what an endpoint might echo and a message must not repeat.
+func secretsOf(key string, headers map[string]string, base *url.URL) []string {
+	var secrets []string
+	for _, value := range headers {
+		secrets = append(secrets, strings.Fields(value)...)
+	}
+	for _, values := range base.Query() {
+		secrets = append(secrets, values...)
+	}
+	secrets = slices.DeleteFunc(secrets, func(s string) bool { return len(s) < minSecretBytes })
+	password, _ := base.User.Password()
+	for _, s := range []string{key, password} {
+		if len(s) >= minKeyBytes {
+			secrets = append(secrets, s)
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return secrets
+}
+
+// post returns a successful response, a *complaint or a *failure.
+func (e endpoint) post(ctx context.Context, body []byte) (*http.Response, error) {
+	var response *http.Response
+	err := e.api.Post(ctx, chatPath, body, &response)
+	if err == nil {
+		return response, nil
+	}
+	if said, ok := errors.AsType[*complaint](err); ok {
+		return nil, said
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the wrapper quotes the URL, query and all
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return nil, rejected("has a certificate that is not trusted", "check base_url, or add its authority to the system's store").quoting(err.Error())
+	}
+	if errors.Is(err, http.ErrSchemeMismatch) {
+		return nil, rejected("does not speak https", "start base_url with http://")
+	}
+	return nil, passing("cannot be reached", "check that the server is running and that base_url is right").quoting(err.Error())
+}
+
+// catchComplaint reads error replies before the SDK does, which knows one shape of them and no bounds.
+func catchComplaint(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+	response, err := next(request)
+	if err != nil || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	defer response.Body.Close()
+	timer := time.AfterFunc(errorBodyWait, func() { response.Body.Close() })
+	defer timer.Stop()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status says enough if the body breaks off
+
+	said := readComplaint(string(body))
+	said.status = response.StatusCode
+	said.retryAfter = retryAfter(response.Header, time.Now())
+	if target, err := response.Location(); err == nil {
+		said.location = publicURL(target)
+	}
+	return nil, said
+}
