@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -24,14 +25,11 @@ func (n Node) decode(target any, strict bool) error {
 	if !n.Present() {
 		return nil
 	}
-	// The library runs first because it bounds aliases; our own check words errors better.
-	err := n.node.Decode(target)
-	if err == nil || !strings.Contains(err.Error(), "alias") && !strings.Contains(err.Error(), "anchor") {
-		if err := n.fits(reflect.TypeOf(target), "this", strict); err != nil {
-			return err
-		}
+	// Our own check goes first: the library's messages name Go types and show values.
+	if err := n.fits(reflect.TypeOf(target), cmp.Or(keyName(n.key), "this"), strict); err != nil {
+		return err
 	}
-	if err != nil {
+	if err := n.node.Decode(target); err != nil {
 		at, message := n.locate(err)
 		return at.Errorf("%s", message)
 	}
@@ -66,11 +64,34 @@ func (n Node) fits(t reflect.Type, name string, strict bool) error {
 			}
 		}
 	default:
-		if n.node.Decode(reflect.New(t).Interface()) != nil {
+		value := reflect.New(t)
+		if n.node.Decode(value.Interface()) != nil || n.cutShort(value.Elem()) {
 			return n.Errorf("%s must be %s", name, describe(t))
 		}
 	}
 	return nil
+}
+
+// cutShort reports whether the library dropped a fraction to make decoded a whole number.
+func (n Node) cutShort(decoded reflect.Value) bool {
+	var exact float64
+	return decoded.CanInt() && n.node.ShortTag() == "!!float" && n.node.Decode(&exact) == nil && exact != float64(decoded.Int())
+}
+
+// UnknownKey is the error for a key of n that is not one of known.
+func (n Node) UnknownKey(key string, known []string) error {
+	if name := keyName(key); name != key {
+		return n.Key(key).Errorf("the key %q runs into its value; write a plain colon and a space between them", name)
+	}
+	return n.Key(key).Errorf("unknown key %q; %s", key, suggest.Hint(key, known))
+}
+
+// keyName cuts off a value that was typed into its key, as in {api_key:abc}, since it may be a secret.
+func keyName(key string) string {
+	if end := strings.IndexAny(key, ":：="); end >= 0 {
+		return key[:end]
+	}
+	return key
 }
 
 func (n Node) keysFit(t reflect.Type, strict bool) error {
@@ -78,20 +99,17 @@ func (n Node) keysFit(t reflect.Type, strict bool) error {
 	if t.Kind() == reflect.Struct {
 		fields = fieldsOf(t)
 	}
-	for i := 0; i < len(n.node.Content); i += 2 {
-		key, value := n.node.Content[i], n.wrap(n.node.Content[i+1])
-		field, known := fields[key.Value]
+	for key, value := range n.Entries() {
+		field, known := fields[key]
 		switch {
-		case key.Value == "<<":
-			continue
 		case t.Kind() == reflect.Map:
 			field = t.Elem()
 		case !known && strict:
-			return n.wrap(key).Errorf("unknown key %q; %s", key.Value, suggest.Hint(key.Value, slices.Collect(maps.Keys(fields))))
+			return n.UnknownKey(key, slices.Collect(maps.Keys(fields)))
 		case !known:
 			continue
 		}
-		if err := value.fits(field, key.Value, strict); err != nil {
+		if err := value.fits(field, keyName(key), strict); err != nil {
 			return err
 		}
 	}
@@ -123,6 +141,8 @@ func describe(t reflect.Type) string {
 		return "true or false"
 	case t.Kind() == reflect.String:
 		return "one piece of text; put it in quotes if it holds : { or ["
+	case reflect.Zero(t).CanInt():
+		return "a whole number"
 	}
 	return "a number"
 }
@@ -139,19 +159,12 @@ type JSON json.RawMessage
 
 // UnmarshalYAML converts the value.
 func (j *JSON) UnmarshalYAML(node *yaml.Node) error {
-	// Decoding once lets the library refuse repeated keys and runaway aliases.
-	var checked any
-	if err := node.Decode(&checked); err != nil {
-		return err
-	}
 	*j = appendJSON(nil, node)
 	return nil
 }
 
 func appendJSON(out []byte, node *yaml.Node) []byte {
 	switch node.Kind {
-	case yaml.AliasNode:
-		return appendJSON(out, node.Alias)
 	case yaml.MappingNode:
 		out = append(out, '{')
 		for i := 0; i < len(node.Content); i += 2 {
@@ -175,7 +188,7 @@ func appendJSON(out []byte, node *yaml.Node) []byte {
 	switch tag := node.ShortTag(); {
 	case tag == "!!null":
 		return append(out, "null"...)
-	case tag == "!!bool":
+	case tag == "!!bool" && json.Valid([]byte(strings.ToLower(node.Value))):
 		return append(out, strings.ToLower(node.Value)...)
 	case (tag == "!!int" || tag == "!!float") && json.Valid([]byte(node.Value)):
 		return append(out, node.Value...)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,16 +22,17 @@ const MaxSize = 32 << 20
 type Node struct {
 	file string
 	line int
+	key  string // that it is the value of, if any
 	node *yaml.Node
 }
 
-// Parse reads one document. An empty file gives an absent Node.
+// Parse reads one document of YAML or JSON. An empty file gives an absent Node.
 func Parse(file string, data []byte) (Node, error) {
 	root := Node{file: file, line: 1}
 	if len(data) > MaxSize {
 		return root, fmt.Errorf("%s: larger than %d MiB; split it", file, MaxSize>>20)
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(bytes.NewReader(fromJSON(data)))
 	for {
 		var doc yaml.Node
 		switch err := decoder.Decode(&doc); {
@@ -38,6 +40,9 @@ func Parse(file string, data []byte) (Node, error) {
 			return root, nil
 		case err != nil:
 			return root, root.syntaxError(err)
+		}
+		if err := (&flattener{root: root, open: map[*yaml.Node]bool{}}).flatten(&doc); err != nil {
+			return root, err
 		}
 		next := root.wrap(doc.Content[0])
 		if next.Present() && root.Present() {
@@ -50,11 +55,7 @@ func Parse(file string, data []byte) (Node, error) {
 }
 
 func (n Node) wrap(node *yaml.Node) Node {
-	line := node.Line
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	return Node{file: n.file, line: line, node: node}
+	return Node{file: n.file, line: node.Line, node: node}
 }
 
 // Present reports whether the file has a value here.
@@ -68,21 +69,39 @@ func (n Node) IsMap() bool { return n.is(yaml.MappingNode) }
 
 func (n Node) is(kind yaml.Kind) bool { return n.node != nil && n.node.Kind == kind }
 
+// Text gives a single value as it was typed, and "" for a list, a map or an absent value.
+func (n Node) Text() string {
+	if !n.Present() {
+		return ""
+	}
+	return n.node.Value
+}
+
+// Entries gives a map's keys and values in the order of the file. A value has its key's line.
+func (n Node) Entries() iter.Seq2[string, Node] {
+	return func(yield func(string, Node) bool) {
+		for i := 0; n.IsMap() && i < len(n.node.Content); i += 2 {
+			key := n.node.Content[i]
+			if !yield(key.Value, Node{file: n.file, line: key.Line, key: key.Value, node: n.node.Content[i+1]}) {
+				return
+			}
+		}
+	}
+}
+
 // Keys lists a map's keys in the order of the file.
 func (n Node) Keys() []string {
 	var keys []string
-	for i := 0; n.IsMap() && i < len(n.node.Content); i += 2 {
-		keys = append(keys, n.node.Content[i].Value)
+	for key := range n.Entries() {
+		keys = append(keys, key)
 	}
 	return keys
 }
 
 // Key gives the value of a key. An absent one keeps its parent's line.
 func (n Node) Key(name string) Node {
-	for i := 0; n.IsMap() && i < len(n.node.Content); i += 2 {
-		if key := n.node.Content[i]; key.Value == name {
-			value := n.wrap(n.node.Content[i+1])
-			value.line = key.Line
+	for key, value := range n.Entries() {
+		if key == name {
 			return value
 		}
 	}
@@ -126,7 +145,7 @@ func (n Node) Rewrite(change func(string) (string, error)) error {
 		return nil
 	}
 	for i, child := range n.node.Content {
-		if child.Kind == yaml.AliasNode || (n.IsMap() && i%2 == 0) {
+		if n.IsMap() && i%2 == 0 {
 			continue
 		}
 		if err := n.wrap(child).Rewrite(change); err != nil {
@@ -155,6 +174,9 @@ func (n Node) syntaxError(err error) error {
 	at, message := n.locate(err)
 	if strings.Contains(message, "UTF-8") {
 		return at.Errorf("the file is not UTF-8; save it as UTF-8")
+	}
+	if strings.Contains(message, "unknown anchor") { // the library would show the value, which may be a password
+		return fmt.Errorf("%s: a value starts with * but names no anchor; put it in quotes", n.file)
 	}
 	return at.Errorf("not valid YAML near this line: %s; indent with spaces, and put a value that holds : # { [ or \\ in single quotes", message)
 }

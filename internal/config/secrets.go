@@ -1,0 +1,129 @@
+package config
+
+import (
+	"encoding/base64"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/redact"
+	"github.com/plumb-agent/plumb/internal/yamlfile"
+)
+
+const minSecretLength = 6
+
+var (
+	// A secret is masked wherever it turns up, so one that is also an everyday word would blot out evidence.
+	tooCommon = regexp.MustCompile(`(?i)^(?:[a-z]{1,7}|\d{1,7}|(?:sk-)?(?:x+|\*+|\.+|0+)|` +
+		`password|changeme|changeit|postgres|dolphinscheduler|clickhouse|zookeeper|cloudera|administrator|anonymous|` +
+		`anything|whatever|placeholder|undefined|disabled|required|lm-?studio|(?:sk-)?no[-_]key(?:[-_]\w+)?|not[-_](?:needed|used|required|set))$`)
+	// In settings, unlike in logs, a name such as X-Key or AMAP_KEY usually holds a credential.
+	keyLikeName = regexp.MustCompile(`(?i)(?:^|[-_.])(?:key|auth|pat|ak|sk|session)$`)
+	dataKeyName = regexp.MustCompile(`(?i)(?:primary|partition|sort|foreign|row|shard|routing|cache|project|public|idempotency|object)[-_.]key$`)
+	pathLike    = regexp.MustCompile(`^(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.@ -]+)+$`)
+	randomPart  = regexp.MustCompile(`[A-Za-z0-9+]{20}`)
+	scheme      = regexp.MustCompile(`(?i)^(?:bearer|basic|token|apikey|negotiate) +`)
+)
+
+type secretSet []string
+
+func (s *Settings) collectSecrets(root yamlfile.Node) []string {
+	var found secretSet
+	for _, model := range s.Models {
+		found.add(model.APIKey)
+		found.inText(model.BaseURL)
+		found.inMap(model.Headers)
+		found.inText(string(model.ExtraBody))
+	}
+	for _, server := range s.Servers {
+		found.inText(server.URL)
+		found.inMap(server.Headers)
+		found.inMap(server.Env)
+		found.inArgs(server.Command, server.Args)
+	}
+	found.inNode("", root.Key("bigdata"))
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func (set *secretSet) add(value string) {
+	if value = strings.TrimSpace(value); len(value) >= minSecretLength && !tooCommon.MatchString(value) {
+		*set = append(*set, value)
+	}
+}
+
+// inText adds what the masker would find in text, since it may turn up again with nothing around it.
+func (set *secretSet) inText(text string) {
+	for _, value := range redact.Find(text) {
+		set.add(value)
+		if decoded, err := url.PathUnescape(value); err == nil {
+			set.add(decoded)
+		}
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" {
+		return
+	}
+	if password, ok := address.User.Password(); ok {
+		set.add(password)
+		set.add(base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password)))
+	}
+	for name, values := range address.Query() {
+		if isSecret(name, values[0]) {
+			set.add(values[0])
+		}
+	}
+}
+
+func (set *secretSet) inMap(values map[string]string) {
+	for name, value := range values {
+		set.named(name, value)
+	}
+}
+
+func (set *secretSet) named(name, value string) {
+	set.inText(value)
+	if !isSecret(name, value) && !scheme.MatchString(value) {
+		return
+	}
+	set.add(scheme.ReplaceAllString(value, ""))
+	if strings.EqualFold(name, "cookie") {
+		for cookie := range strings.SplitSeq(value, ";") {
+			if _, content, _ := strings.Cut(cookie, "="); strings.ContainsAny(content, "0123456789") {
+				set.add(content)
+			}
+		}
+	}
+}
+
+func (set *secretSet) inArgs(command string, args []string) {
+	set.inText(command + " " + strings.Join(args, " "))
+	for i, arg := range args {
+		name := ""
+		if i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.HasPrefix(arg, "-") {
+			name = args[i-1]
+		}
+		set.named(name, arg)
+		if at := strings.IndexAny(arg, "=:"); at > 0 {
+			set.named(arg[:at], strings.TrimSpace(arg[at+1:]))
+		}
+	}
+}
+
+func (set *secretSet) inNode(name string, node yamlfile.Node) {
+	set.named(name, node.Text())
+	for key, value := range node.Entries() {
+		set.inNode(key, value)
+	}
+	for _, item := range node.Items() {
+		set.inNode(name, item)
+	}
+}
+
+func isSecret(name, value string) bool {
+	if pathLike.MatchString(value) && !randomPart.MatchString(value) {
+		return false // it says where the secret is
+	}
+	return redact.SecretName(name) || (keyLikeName.MatchString(name) && !dataKeyName.MatchString(name))
+}

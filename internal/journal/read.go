@@ -1,0 +1,138 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	selectRuns        = `SELECT position, owner, owner_lock, id, conversation, question, status, format, created, updated FROM runs `
+	listAll           = selectRuns + `ORDER BY position DESC LIMIT ?`
+	listConversation  = selectRuns + `WHERE conversation = ? ORDER BY position DESC LIMIT ?`
+	selectEventsAfter = `SELECT seq, kind, key, at, data FROM events WHERE run = ? AND seq > ? ORDER BY seq`
+)
+
+type runRow struct {
+	Run
+	position int64
+	owner    int64
+	lock     string
+}
+
+// querier is a pool or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func (s *sqliteStore) Get(ctx context.Context, id string) (Run, error) {
+	row, err := readableRun(ctx, s.readers, id)
+	if err != nil {
+		return Run{}, s.explain(err)
+	}
+	run, err := s.observe(ctx, row)
+	return run, s.explain(err)
+}
+
+func (s *sqliteStore) List(ctx context.Context, filter Filter) ([]Run, error) {
+	if filter.Limit <= 0 {
+		filter.Limit = DefaultLimit
+	}
+	query, args := listAll, []any{filter.Limit}
+	if filter.Conversation != "" {
+		query, args = listConversation, []any{filter.Conversation, filter.Limit}
+	}
+	rows, err := collect(ctx, s.readers, scanRun, query, args...)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	runs := make([]Run, len(rows))
+	for i, row := range rows {
+		if runs[i], err = s.observe(ctx, row); err != nil {
+			return nil, s.explain(err)
+		}
+	}
+	return runs, nil
+}
+
+func (s *sqliteStore) Events(ctx context.Context, id string, after int64) ([]Event, error) {
+	row, err := readableRun(ctx, s.readers, id)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	events, err := collect(ctx, s.readers, scanEvent, selectEventsAfter, row.position, after)
+	return events, s.explain(err)
+}
+
+// observe shows a running run whose owner is gone as interrupted.
+func (s *sqliteStore) observe(ctx context.Context, row runRow) (Run, error) {
+	if row.Status != Running {
+		return row.Run, nil
+	}
+	if alive, err := s.locks.alive(row.lock); alive || err != nil {
+		return row.Run, err
+	}
+	// Since the row was read, the owner may have finished in good order, or a new one taken over.
+	fresh, err := findRun(ctx, s.readers, row.ID)
+	if fresh.Status == Running && fresh.owner == row.owner {
+		fresh.Status = Interrupted
+	}
+	return fresh.Run, err
+}
+
+func readableRun(ctx context.Context, db querier, id string) (runRow, error) {
+	row, err := findRun(ctx, db, id)
+	if row.Format > Format {
+		return runRow{}, fmt.Errorf("run %q was written by a newer plumb (its format is %d, and this one reads up to %d); upgrade plumb", id, row.Format, Format)
+	}
+	return row, err
+}
+
+func findRun(ctx context.Context, db querier, id string) (runRow, error) {
+	rows, err := collect(ctx, db, scanRun, selectRuns+`WHERE id = ?`, id)
+	if err != nil {
+		return runRow{}, err
+	}
+	if len(rows) == 0 {
+		return runRow{}, fmt.Errorf("run %q %w", id, ErrNotFound)
+	}
+	return rows[0], nil
+}
+
+func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	var items []T
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, errors.Join(err, rows.Close())
+		}
+		items = append(items, item)
+	}
+	return items, rows.Err()
+}
+
+func scanRun(rows *sql.Rows) (runRow, error) {
+	var r runRow
+	var created, updated int64
+	err := rows.Scan(&r.position, &r.owner, &r.lock, &r.ID, &r.Conversation, &r.Question, &r.Status, &r.Format, &created, &updated)
+	r.Created, r.Updated = time.UnixMicro(created), time.UnixMicro(updated)
+	return r, err
+}
+
+func scanEvent(rows *sql.Rows) (Event, error) {
+	var e Event
+	var at int64
+	var data []byte
+	err := rows.Scan(&e.Seq, &e.Kind, &e.Key, &at, &data)
+	e.At = time.UnixMicro(at)
+	if len(data) > 0 {
+		e.Data = data
+	}
+	return e, err
+}
