@@ -1,0 +1,242 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/bigdata/platform"
+)
+
+// run joins what the task list and the folders know of one run.
+type run struct {
+	id       string
+	status   platform.Status // from the list; may be empty
+	log      string          // may be empty
+	modified time.Time
+	doubt    string // about whose log it is
+}
+
+// history is one task's part of the list and the folders.
+type history struct {
+	*connector
+	list   *taskList
+	name   platform.Name
+	listed *listedTask
+	rivals []*listedTask // namesakes whose logs the pattern cannot tell from this task's
+}
+
+func (c *connector) history(name platform.Name) (history, error) {
+	list, err := c.list.load()
+	if err != nil {
+		return history{}, err
+	}
+	h := history{connector: c, list: list, name: name, listed: &listedTask{}}
+	for _, t := range list.byName[name.Task] {
+		if t.Name == name {
+			h.listed = t
+		} else if compatible(c.asLogged(t.Name), c.asLogged(name)) {
+			h.rivals = append(h.rivals, t)
+		}
+	}
+	return h, h.listed.problem
+}
+
+// asLogged is as much of a name as the path of a log shows.
+func (c *connector) asLogged(name platform.Name) platform.Name {
+	if !c.pattern.has[projectField] {
+		name.Project = ""
+	}
+	if !c.pattern.has[workflowField] {
+		name.Workflow = ""
+	}
+	return name
+}
+
+// dateOf gives the date of a log, and false if it is gone or the list gives it to a namesake.
+func (h history) dateOf(log logFile) (string, bool) {
+	date := log.values[dateField]
+	if date == "" {
+		info, err := fs.Stat(h.logs, log.path)
+		if err != nil {
+			return "", false
+		}
+		date = info.ModTime().In(h.zone).Format(platform.DateLayout)
+	}
+	claims := func(t *listedTask) bool { return t.claims(date, log.run()) }
+	return date, claims(h.listed) || !slices.ContainsFunc(h.rivals, claims)
+}
+
+func (c *connector) Dates(ctx context.Context, task platform.Task, id string, limit int) ([]string, error) {
+	h, err := c.history(task.Name)
+	if err != nil {
+		return nil, err
+	}
+	var dates newest
+	for date, rows := range h.listed.runs {
+		if date != "" && (id == "" || indexOf(rows, id) >= 0) {
+			dates.add(date, limit)
+		}
+	}
+	w := c.newWalk(h.list, task.Name)
+	w.needed = func(v *values) bool { return dates.admits(v.period(), limit) }
+	w.visit = func(log logFile) {
+		if date, ours := h.dateOf(log); ours && (id == "" || sameRun(id, log.run())) {
+			dates.add(date, limit)
+		}
+	}
+	if err := w.run(ctx); err != nil {
+		return nil, err
+	}
+	// A search that was cut short may have missed the newest.
+	if len(dates) == 0 || w.names > c.maxNames {
+		return nil, w.gap
+	}
+	return dates, nil
+}
+
+// Runs takes an empty date for a task that has no dated run.
+func (c *connector) Runs(ctx context.Context, task platform.Task, date, id string) ([]platform.Run, error) {
+	h, err := c.history(task.Name)
+	if err != nil {
+		return nil, err
+	}
+	logs, gap := h.logsOn(ctx, date)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	rows := h.listed.runs[date]
+	if undated := h.listed.runs[""]; len(undated) > 0 && len(rows) == 0 {
+		latest, err := c.Dates(ctx, task, "", 1)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(latest, date) {
+			rows = undated
+		}
+	}
+	runs, ofDate := join(rows, logs)
+	if len(runs) == 0 {
+		return nil, gap
+	}
+	decisive := -1
+	if ofDate != "" {
+		decisive = h.decisive(ctx, runs, ofDate)
+		runs[decisive].status = ofDate
+	}
+	var found []platform.Run
+	for i, r := range runs {
+		if id == "" || sameRun(id, r.id) {
+			found = append(found, platform.Run{
+				ID: r.id, Superseded: decisive >= 0 && i != decisive,
+				State:   func(ctx context.Context) (platform.State, error) { return h.state(ctx, r) },
+				OpenLog: func(context.Context) (platform.Log, error) { return h.openLog(r, gap) },
+			})
+		}
+	}
+	return found, nil
+}
+
+// logsOn gives the newest log of each run of a date, and why some may be missing.
+func (h history) logsOn(ctx context.Context, date string) (logs []run, gap error) {
+	if date == "" {
+		return nil, nil
+	}
+	at := map[string]int{}
+	w := h.newWalk(h.list, h.name)
+	w.want[dateField] = date
+	w.visit = func(log logFile) {
+		info, err := fs.Stat(h.logs, log.path)
+		if day, ours := h.dateOf(log); err != nil || !ours || day != date {
+			return
+		}
+		r := run{id: log.run(), log: log.path, modified: info.ModTime()}
+		for _, rival := range h.rivals {
+			if rival.claims(date, r.id) || !h.listed.claims(date, r.id) {
+				r.doubt = "the log may be that of " + rival.Name.String() + ", which the logs pattern cannot tell apart"
+			}
+		}
+		if i, seen := at[r.id]; !seen {
+			at[r.id], logs = len(logs), append(logs, r)
+		} else if r.modified.After(logs[i].modified) {
+			logs[i] = r
+		}
+	}
+	return logs, cmp.Or(w.run(ctx), w.gap)
+}
+
+// join gives the runs of a date, oldest first, and the state of a row that names no run.
+func join(rows, logs []run) (runs []run, ofDate platform.Status) {
+	runs = slices.Clone(logs)
+	unnamed, lent := indexOf(logs, ""), false
+	for _, row := range rows {
+		if row.id == "" {
+			ofDate = row.status
+			continue
+		}
+		if i := indexOf(logs, row.id); i >= 0 {
+			runs[i].status = row.status
+			continue
+		}
+		if unnamed >= 0 {
+			row.log, row.modified, row.doubt, lent = logs[unnamed].log, logs[unnamed].modified, logs[unnamed].doubt, true
+		}
+		runs = append(runs, row)
+	}
+	if lent {
+		runs = slices.Delete(runs, unnamed, unnamed+1)
+	}
+	if len(runs) == 0 && len(rows) > 0 {
+		runs = []run{{}}
+	}
+	order(runs)
+	return runs, ofDate
+}
+
+// decisive gives the run that the state of a whole date is about: the latest, or for a failure the latest that shows one.
+func (h history) decisive(ctx context.Context, runs []run, status platform.Status) int {
+	if status == platform.Failed && len(runs) > 1 {
+		for i, r := range slices.Backward(runs) {
+			if state, err := h.state(ctx, r); err == nil && state.Status == platform.Failed {
+				return i
+			}
+		}
+	}
+	return len(runs) - 1
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+// order goes by id if the ids differ only in their numbers, since copying logs loses their times.
+// Otherwise it goes by time, and a run with no log yet is last.
+func order(runs []run) {
+	const digits = 20
+	keys, forms := map[string]string{}, map[string]bool{}
+	for _, r := range runs {
+		forms[number.ReplaceAllString(r.id, "0")] = true
+		keys[r.id] = number.ReplaceAllStringFunc(r.id, func(n string) string { return strings.Repeat("0", max(0, digits-len(n))) + n })
+	}
+	slices.SortStableFunc(runs, func(a, b run) int {
+		byID := cmp.Compare(keys[a.id], keys[b.id])
+		switch {
+		case len(forms) == 1:
+			return byID
+		case a.log == "" || b.log == "":
+			return cmp.Compare(len(b.log), len(a.log))
+		}
+		return cmp.Or(a.modified.Compare(b.modified), byID)
+	})
+}
+
+// sameRun ignores leading zeros, which spreadsheets drop.
+func sameRun(a, b string) bool {
+	return (a == "") == (b == "") && strings.TrimLeft(a, "0") == strings.TrimLeft(b, "0")
+}
+
+func indexOf(runs []run, id string) int {
+	return slices.IndexFunc(runs, func(r run) bool { return sameRun(r.id, id) })
+}

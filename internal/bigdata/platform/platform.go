@@ -1,0 +1,80 @@
+// Package platform is what the tools need from a scheduler, whichever it is.
+package platform
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Connector reads one platform. It is safe for concurrent use.
+// Names and run ids come from callers unchecked; dates are valid and YYYYMMDD.
+type Connector interface {
+	// Find gives the tasks that have exactly this name, in any project, without listing all.
+	Find(ctx context.Context, name string) ([]Task, error)
+	// Tasks lists the tasks, for near names. If some may be missing, gap says why.
+	Tasks(ctx context.Context) (tasks []Task, gap string, err error)
+	// Dates gives the newest limit dates that have a run, newest first.
+	// A run id, if given, counts only that run.
+	Dates(ctx context.Context, task Task, run string, limit int) ([]string, error)
+	// Runs gives the runs of a date, oldest first: all, or the one with this id.
+	Runs(ctx context.Context, task Task, date, run string) ([]Run, error)
+	// Check says in a few words what the platform holds, and what is wrong with its set-up.
+	Check(ctx context.Context) (found string, problems []error)
+}
+
+// Name identifies a task on its platform. Project and Workflow may be empty.
+type Name struct{ Project, Workflow, Task string }
+
+// Parts gives the parts that are not empty, outermost first.
+func (n Name) Parts() []string {
+	return slices.DeleteFunc([]string{n.Project, n.Workflow, n.Task}, func(part string) bool { return part == "" })
+}
+
+// String is project/workflow/task.
+func (n Name) String() string { return strings.Join(n.Parts(), "/") }
+
+// Task is something that runs again and again.
+type Task struct {
+	Name     Name
+	Owner    string
+	Upstream []string // names, as a caller may give them
+}
+
+// Run is one execution of a task. Its state and log can be costly, so they are read on demand.
+type Run struct {
+	ID         string // may be empty
+	Superseded bool   // another run holds the outcome of the date, so a failure here is history
+	State      func(context.Context) (State, error)
+	OpenLog    func(context.Context) (Log, error)
+}
+
+// State is how a run stands.
+type State struct {
+	Status Status
+	Note   string // how it is known, if that is less than certain
+}
+
+// Status is a platform's state, reduced to what all platforms share.
+type Status string
+
+// The statuses of a run.
+const (
+	Failed  Status = "failed"
+	Success Status = "success"
+	Running Status = "running"
+	Waiting Status = "waiting"
+	Unknown Status = "unknown"
+)
+
+// Log is a run's log as UTF-8 text.
+type Log struct {
+	io.ReadCloser
+	Name string
+	Note string // a doubt that the reader should know of
+}
+
+// ErrNoLog is wrapped by Run.OpenLog when the log is gone or was never written.
+var ErrNoLog = errors.New("log not found")

@@ -1,0 +1,132 @@
+package bigdata
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/bigdata/platform"
+	"github.com/plumb-agent/plumb/internal/suggest"
+)
+
+const (
+	maxNearNames  = 5
+	maxCandidates = 10
+)
+
+// task is a task and the platform that has it.
+type task struct {
+	platform.Task
+	source *source
+}
+
+func (t task) parts() []string { return append([]string{t.source.name}, t.Name.Parts()...) }
+
+func (t task) fullName() string { return strings.Join(t.parts(), "/") }
+
+func (t task) endsWith(name string) bool { return strings.HasSuffix("/"+t.fullName(), "/"+name) }
+
+// resembles ignores case, and lets name leave out any of platform, project and workflow.
+func (t task) resembles(name string) bool {
+	rest := strings.ToLower(name)
+	parts := t.parts()
+	for _, qualifier := range parts[:len(parts)-1] {
+		rest = strings.TrimPrefix(rest, strings.ToLower(qualifier)+"/")
+	}
+	return rest == strings.ToLower(t.Name.Task)
+}
+
+// id is the plain name, qualified as far as is needed to tell t from its namesakes.
+func (t task) id(namesakes []task) string {
+	for _, name := range []string{t.Name.Task, t.Name.String()} {
+		if len(matching(namesakes, name, task.endsWith)) <= 1 {
+			return name
+		}
+	}
+	return t.fullName()
+}
+
+func matching(tasks []task, name string, fits func(task, string) bool) []task {
+	var found []task
+	for _, t := range tasks {
+		if fits(t, name) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// resolution is what a caller's name stands for.
+type resolution struct {
+	matches []task
+	ids     []string // of the matches, or else of near names
+	notes   []string // what could not be searched
+}
+
+// resolve asks each platform for the exact name, and lists all tasks only if that fails.
+func (p *Platforms) resolve(ctx context.Context, name string) (resolution, error) {
+	pool, faults := p.gather(func(s *source) ([]platform.Task, error) {
+		return s.Find(ctx, name[strings.LastIndex(name, "/")+1:])
+	})
+	r := resolution{matches: matching(pool, name, task.endsWith)}
+	if len(r.matches) == 0 && len(faults) == 0 {
+		pool, faults = p.gather(func(s *source) ([]platform.Task, error) {
+			tasks, gap, err := s.Tasks(ctx)
+			if gap != "" {
+				r.notes = append(r.notes, gap)
+			}
+			return tasks, err
+		})
+		if r.matches = matching(pool, name, task.endsWith); len(r.matches) == 0 {
+			r.matches = matching(pool, name, task.resembles)
+		}
+	}
+	// "Not found" would be a guess while a platform cannot be read.
+	if len(r.matches) == 0 && len(faults) > 0 {
+		return r, errors.Join(faults...)
+	}
+	for _, fault := range faults {
+		r.notes = append(r.notes, "not searched: "+fault.Error())
+	}
+	r.ids = candidates(name, r.matches, pool)
+	return r, nil
+}
+
+func (p *Platforms) gather(list func(*source) ([]platform.Task, error)) (pool []task, faults []error) {
+	for _, s := range p.sources {
+		tasks, err := list(s)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("platform %s: %w", s.name, err))
+		}
+		for _, t := range tasks {
+			pool = append(pool, task{t, s})
+		}
+	}
+	slices.SortStableFunc(pool, func(a, b task) int {
+		return cmp.Or(cmp.Compare(a.Name.Project, b.Name.Project), cmp.Compare(a.Name.Workflow, b.Name.Workflow), cmp.Compare(a.Name.Task, b.Name.Task))
+	})
+	return pool, faults
+}
+
+// candidates names the matches or, with none, the tasks of pool whose names are near.
+func candidates(name string, matches, pool []task) []string {
+	namesakes := map[string][]task{}
+	for _, t := range pool {
+		namesakes[t.Name.Task] = append(namesakes[t.Name.Task], t)
+	}
+	if len(matches) == 0 {
+		plain := name[strings.LastIndex(name, "/")+1:]
+		for _, near := range suggest.Near(plain, slices.Collect(maps.Keys(namesakes)), maxNearNames) {
+			matches = append(matches, namesakes[near]...)
+		}
+	}
+	var ids []string
+	for _, t := range matches[:min(len(matches), maxCandidates)] {
+		ids = append(ids, t.id(namesakes[t.Name.Task]))
+	}
+	return ids
+}

@@ -1,0 +1,149 @@
+package bigdata
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/plumb-agent/plumb/internal/bigdata/logtext"
+	"github.com/plumb-agent/plumb/internal/bigdata/platform"
+)
+
+// These keep a result within a small model's context.
+const (
+	maxOtherRuns = 10
+	maxUpstream  = 20
+)
+
+// The statuses of a request that leads to no run.
+const (
+	statusNotFound  = "not_found"
+	statusAmbiguous = "ambiguous"
+	statusNoRun     = "no_run"
+)
+
+type arguments struct {
+	TaskID string `json:"taskId" jsonschema:"Task name, or project/workflow/task"`
+	Date   string `json:"date,omitempty" jsonschema:"Business date, YYYYMMDD. Omit for the latest run"`
+	Run    string `json:"run,omitempty" jsonschema:"Run id, if a date has several"`
+}
+
+// result is what both tools return.
+type result struct {
+	TaskID      string     `json:"taskId"`
+	Date        string     `json:"date,omitempty"`
+	Run         string     `json:"run,omitempty"`
+	Status      string     `json:"status,omitempty"`
+	Owner       string     `json:"owner,omitempty"`
+	Upstream    []string   `json:"upstream,omitempty"`
+	OtherRuns   []otherRun `json:"otherRuns,omitempty"`
+	Candidates  []string   `json:"candidates,omitempty"`
+	RecentDates []string   `json:"recentDates,omitempty"`
+	Log         string     `json:"log,omitempty"`
+	Lines       int        `json:"lines,omitempty"`
+	ErrorLog    string     `json:"errorLog,omitempty"`
+	Note        string     `json:"note,omitempty"`
+}
+
+type otherRun struct {
+	Run    string          `json:"run,omitempty"`
+	Status platform.Status `json:"status"`
+}
+
+func (r *result) note(notes ...string) {
+	all := append([]string{r.Note}, notes...)
+	r.Note = strings.Join(slices.DeleteFunc(all, func(note string) bool { return note == "" }), "; ")
+}
+
+// Server gives a new MCP server with the tools.
+func (p *Platforms) Server() *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "bigdata", Version: "1"}, nil)
+	p.addTool(server, "query_task_status", status,
+		"State of a task's run (failed, success, running, waiting, unknown), with owner and upstream tasks. An unknown or ambiguous name gives candidates.")
+	p.addTool(server, "fetch_task_error_log", errorLog,
+		"Numbered error lines from the log of a task's run.")
+	return server
+}
+
+func (p *Platforms) addTool(server *mcp.Server, name string, answer func(context.Context, lookup) (result, error), description string) {
+	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
+	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
+		l, err := p.lookUp(ctx, args)
+		if err == nil && len(l.runs) > 0 {
+			l.result, err = answer(ctx, l)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false) // a quote from the log must read as the log does
+		if err := encoder.Encode(l.result); err != nil {
+			return nil, nil, err
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(text.String())}}}, nil, nil
+	})
+}
+
+func status(ctx context.Context, l lookup) (result, error) {
+	r := l.result
+	states, err := l.states(ctx)
+	if err != nil {
+		return r, err
+	}
+	chosen := l.choose(states)
+	r.Run, r.Status, r.Owner = l.runs[chosen].ID, string(states[chosen].Status), l.task.Owner
+	r.note(states[chosen].Note)
+	if r.Upstream = l.task.Upstream; len(r.Upstream) > maxUpstream {
+		r.note(fmt.Sprintf("%d of %d upstream tasks are listed", maxUpstream, len(r.Upstream)))
+		r.Upstream = r.Upstream[:maxUpstream]
+	}
+	var failed, rest []otherRun
+	for i, run := range slices.Backward(l.runs) {
+		switch other := (otherRun{run.ID, states[i].Status}); {
+		case i == chosen:
+		case other.Status == platform.Failed:
+			failed = append(failed, other)
+		default:
+			rest = append(rest, other)
+		}
+	}
+	if r.OtherRuns = append(failed, rest...); len(r.OtherRuns) > maxOtherRuns {
+		r.note(fmt.Sprintf("%d of %d other runs are listed", maxOtherRuns, len(r.OtherRuns)))
+		r.OtherRuns = r.OtherRuns[:maxOtherRuns]
+	}
+	return r, nil
+}
+
+func errorLog(ctx context.Context, l lookup) (result, error) {
+	r, run := l.result, l.runs[0]
+	if len(l.runs) > 1 {
+		states, err := l.states(ctx)
+		if err != nil {
+			return r, err
+		}
+		run = l.runs[l.choose(states)]
+	}
+	log, err := run.OpenLog(ctx)
+	if err != nil {
+		return r, err
+	}
+	defer log.Close()
+	r.Run, r.Log = run.ID, log.Name
+	if r.ErrorLog, r.Lines, err = logtext.Excerpt(ctx, log); err != nil {
+		return r, fmt.Errorf("reading %s: %w", log.Name, err)
+	}
+	r.note(log.Note)
+	if r.ErrorLog == "" {
+		r.note("the log is empty")
+	}
+	if strings.ContainsRune(r.ErrorLog, utf8.RuneError) {
+		r.note("some bytes of the log are not text; check the platform's encoding setting")
+	}
+	return r, nil
+}
