@@ -1,0 +1,100 @@
+package guard
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	codeSpan = regexp.MustCompile("```(.+?)```|``(.+?)``|`([^`]+)`")
+	// unbreakable is a link or an address, which a label must not land in.
+	unbreakable = regexp.MustCompile(`\[[^\[\]]*\]\([^()\s]*\)|<?\b[a-z][a-z0-9]*://[^\s<>()|*\p{Han}，。；）]*[\w/]>?`)
+	// answerWord is a token, or several joined by dots, as Markdown may escape it.
+	answerWord = regexp.MustCompile(`[A-Za-z0-9]+(?:(?:(?:\\?_)+|[.-])[A-Za-z0-9]+)*`)
+	// mixedName is a name in any script, which only backticks set apart from Chinese prose.
+	mixedName   = regexp.MustCompile(`^[\p{L}\d]+(?:_[\p{L}\d]+)+$`)
+	codeLike    = regexp.MustCompile(`^[a-z][\w.-]* +\S|\w\(|;$| (?:[<>!]?=|[<>]|AS|as) `)
+	endOfClause = regexp.MustCompile(`[;；。|]|\. |$`)
+)
+
+func withoutCode(line string) string { return codeSpan.ReplaceAllString(line, "") }
+
+// appendInline adds the claims of a line of prose.
+func appendInline(claims []claim, line answerLine) []claim {
+	in := inlineReader{answerLine: line, claims: claims, links: unbreakable.FindAllStringIndex(line.text, -1)}
+	done := 0
+	for _, span := range codeSpan.FindAllStringIndex(line.text, -1) {
+		in.prose(done, span[0])
+		in.code(span[0], span[1])
+		done = span[1]
+	}
+	in.prose(done, len(line.text))
+	return in.claims
+}
+
+type inlineReader struct {
+	answerLine
+	claims []claim
+	links  [][]int // those that end after the place being read
+}
+
+// prose reads the words of text[start:end], apart from SQL written without backticks.
+func (in *inlineReader) prose(start, end int) {
+	text, done := in.text[start:end], 0
+	for _, sql := range sqlInCapitals.FindAllStringIndex(text, -1) {
+		if sql[0] >= done {
+			in.words(start+done, start+sql[0], 0)
+			done = sql[1] + endOfClause.FindStringIndex(text[sql[1]:])[0]
+		}
+	}
+	in.words(start+done, end, 0)
+}
+
+func (in *inlineReader) code(start, end int) {
+	content := strings.Trim(in.text[start:end], "` ")
+	start += strings.Index(in.text[start:end], content)
+	switch {
+	case looksLikeLog(content):
+		in.claims = append(in.claims, claim{text: content, quote: true, markAt: in.markAt(end)})
+	case strings.ContainsFunc(content, isUnspaced) && mixedName.MatchString(content):
+		in.word(start, start+len(content), end)
+	case isProposal(content), codeLike.MatchString(content) && !startsWithThing.MatchString(content):
+	default:
+		in.words(start, start+len(content), end)
+	}
+}
+
+// words reads text[start:end], which is inline code if that closes at codeEnd.
+func (in *inlineReader) words(start, end, codeEnd int) {
+	for _, word := range answerWord.FindAllStringIndex(in.text[start:end], -1) {
+		if strings.ContainsAny(in.text[start+word[0]:start+word[1]], "_-.0123456789") {
+			in.word(start+word[0], start+word[1], codeEnd)
+		}
+	}
+}
+
+func (in *inlineReader) word(start, end, codeEnd int) {
+	in.claims = append(in.claims, claim{
+		text:   strings.ReplaceAll(in.text[start:end], `\`, ""),
+		before: tail(in.text[:start]), after: head(in.text[end:]),
+		inCode: codeEnd > 0, markAt: in.markAt(max(end, codeEnd)),
+	})
+}
+
+// markAt moves on from the end of a word, out of a link and past closing emphasis:
+// marks that follow a bracket would no longer close before Chinese text.
+func (in *inlineReader) markAt(end int) int {
+	for len(in.links) > 0 && in.links[0][1] < end {
+		in.links = in.links[1:]
+	}
+	if len(in.links) > 0 && in.links[0][0] < end {
+		end = in.links[0][1]
+	}
+	const longestEmphasis = 1024
+	rest := head(in.text[end:])
+	marks := rest[:len(rest)-len(strings.TrimLeft(rest, "*_~"))]
+	if marks != "" && (marks[0] == '_' || strings.Count(in.text[max(0, end-longestEmphasis):end], marks)%2 == 1) {
+		end += len(marks)
+	}
+	return in.offset + end
+}
