@@ -4,6 +4,7 @@ package lang
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,8 +21,12 @@ const (
 )
 
 var (
-	plainWord  = regexp.MustCompile(`(?i)\b(why|what|when|where|which|who|how|did|does|is|was|has|the|please|can)\b`)
-	chineseAsk = regexp.MustCompile(`为什么|为啥|为何|怎么|什么|啥|咋|请|帮|吗|呢|哪|看看|看下|一下|原因`)
+	englishAsk = regexp.MustCompile(`(?i)^(?:why|what|when|where|which|who|how|did|does|is|was|has|can|please|check|show|list|tell|explain|help)(?:'s)?,? [A-Za-z]`)
+	// 请 and 原因 alone would match the names of things, such as 贷款申请 and 退款原因分析.
+	chineseAsk = regexp.MustCompile(`为何|怎么|什么|啥|咋|请问|帮我|帮忙|吗|呢|哪|看看|看下|一下`)
+	chineseSay = regexp.MustCompile(`任务|报错|失败|挂了|错误|异常|请(?:查|看|分析|解释)|[了的，。？]`)
+	plainWord  = regexp.MustCompile(`(?i)(?:^|\s)(?:why|what|when|where|which|who|how|did|does|is|was|has|the|please|can|failed|yesterday|today)(?:\s|[?,!]|$)`)
+	anyWord    = regexp.MustCompile(`^[A-Za-z][a-z']*[?,.!:]?$`)
 )
 
 // Detect gives the language of a question. Chinese questions are full of English
@@ -29,14 +34,19 @@ var (
 // asking words decide. Text with no prose at all, such as a bare id, gives otherwise.
 func Detect(question string, otherwise Lang) Lang {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(question), "\n")
+	words := strings.Fields(question)
 	switch {
 	case chineseAsk.MatchString(question):
+		return Chinese
+	case englishAsk.MatchString(firstLine):
+		return English
+	case chineseSay.MatchString(firstLine):
 		return Chinese
 	case plainWord.MatchString(firstLine):
 		return English
 	case strings.ContainsFunc(question, IsHan):
 		return Chinese
-	case len(strings.Fields(question)) > 2:
+	case len(words) > 2 && slices.ContainsFunc(words, anyWord.MatchString):
 		return English
 	}
 	return otherwise

@@ -32,18 +32,29 @@ func Near(name string, known []string, limit int) []string {
 		lower := strings.ToLower(k)
 		distance := levenshtein.ComputeDistance(wanted, lower)
 		partOf := len(wanted) >= 3 && len(lower) >= 3 && (strings.Contains(lower, wanted) || strings.Contains(wanted, lower))
-		if partOf || distance <= min(max(2, size/4), size/2) {
+		if partOf || swapsNeighbours(wanted, lower) || distance <= min(max(2, size/4), size/2) {
 			found = append(found, candidate{k, distance})
 		}
 	}
 	slices.SortFunc(found, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
 	})
+	found = slices.Compact(found)
 	var names []string
 	for _, c := range found[:min(limit, len(found))] {
 		names = append(names, c.name)
 	}
 	return names
+}
+
+// swapsNeighbours spots "xlm" for "xml": one slip of the fingers, but too many edits for a short name.
+func swapsNeighbours(a, b string) bool {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
 
 // Hint words the fix for an unknown name: the likely one, or else the choices.
