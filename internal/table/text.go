@@ -102,7 +102,7 @@ func split(file, text string, separator rune, limit int) ([]record, error) {
 				return records, fmt.Errorf("%s:%d: a quoted cell does not end; close it right before the separator, and double any quote inside it", file, line)
 			}
 		}
-		if !blank(cells) {
+		if fence := len(cells) == 1 && strings.HasPrefix(cells[0], "```"); !fence && !blank(cells) {
 			records = append(records, record{line: line, cells: cells})
 		}
 	}

@@ -4,7 +4,6 @@ package files
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -18,10 +17,8 @@ import (
 	"github.com/plumb-agent/plumb/internal/yamlfile"
 )
 
-const (
-	namesakeDates = 35 // once a task is found, folders of this many dates are searched for its namesakes
-	maxProblems   = 20
-)
+// Once a task is found, the folders of this many dates are searched for its namesakes.
+const namesakeDates = 35
 
 type connector struct {
 	place    string // of the logs setting
@@ -155,40 +152,6 @@ func (c *connector) Tasks(ctx context.Context) ([]platform.Task, string, error) 
 		return nil, "", w.gap
 	}
 	return tasks, w.gap.Error(), nil
-}
-
-func (c *connector) Check(ctx context.Context) (string, []error) {
-	list, err := c.list.load()
-	if err != nil {
-		list = &taskList{problems: []error{err}}
-	}
-	problems := slices.Clone(list.problems[:min(len(list.problems), maxProblems)])
-	if more := len(list.problems) - len(problems); more > 0 {
-		problems = append(problems, fmt.Errorf("%s: %s more; correct those above and check again", c.list.shown, count(more, "bad row")))
-	}
-	logged := map[platform.Name]bool{}
-	w := c.newWalk(list, platform.Name{})
-	w.visit = func(log logFile) { logged[log.name()] = true }
-	err = w.run(ctx)
-	found := count(len(list.with(list.tasks, logged)), "task") + ", " + count(w.visits, "log")
-	switch {
-	case err != nil:
-		problems = append(problems, fmt.Errorf("%s: %w", c.place, err))
-	case w.names > c.maxNames && w.visits > 0:
-		found = "at least " + found
-	case w.gap != nil:
-		problems = append(problems, fmt.Errorf("%s: %w", c.place, w.gap))
-	case w.visits == 0:
-		problems = append(problems, fmt.Errorf("%s: no file in %s matches %q; write the path of one log, with {task} and {date} in place of its task and date", c.place, c.logDir, c.pattern.text))
-	}
-	return found, problems
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }
 
 // newest holds a few dates, newest first.

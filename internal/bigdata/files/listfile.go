@@ -1,9 +1,11 @@
 package files
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -60,7 +62,9 @@ func (f *listFile) load() (*taskList, error) {
 	}
 	var rows []table.Row
 	switch strings.ToLower(path.Ext(f.name)) {
-	case ".yaml", ".yml", ".json":
+	case ".json":
+		rows, err = readYAML(f.shown, jsonEscape.ReplaceAllFunc(data, forYAML))
+	case ".yaml", ".yml":
 		rows, err = readYAML(f.shown, data)
 	default:
 		rows, err = table.Read(f.shown, data, f.encoding, columns)
@@ -76,6 +80,17 @@ func (f *listFile) unreadable(err error) error {
 	return fmt.Errorf("%s: the task list %s cannot be read (%w); correct the tasks setting, or remove it", f.place, f.shown, reason(err))
 }
 
+var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\.`)
+
+// forYAML spells out the two escapes that JSON has and the YAML parser lacks: \/ and surrogate pairs.
+func forYAML(escape []byte) []byte {
+	var text string
+	if len(escape) == 2 && escape[1] != '/' || json.Unmarshal([]byte(`"`+string(escape)+`"`), &text) != nil {
+		return escape
+	}
+	return []byte(text)
+}
+
 // readYAML reads a list of rows, which may stand under one key, as in {tasks: [...]}.
 func readYAML(file string, data []byte) ([]table.Row, error) {
 	root, err := yamlfile.Parse(file, data)
@@ -87,7 +102,7 @@ func readYAML(file string, data []byte) ([]table.Row, error) {
 	} else if root.Key("tasks").Present() {
 		root = root.Key("tasks")
 	}
-	if root.Present() && !root.IsList() {
+	if !root.IsList() {
 		return nil, root.Errorf("the task list must be a list of rows, as in [{task: backup, owner: ops}]")
 	}
 	var rows []table.Row

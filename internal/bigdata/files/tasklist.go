@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ type taskList struct {
 type listedTask struct {
 	platform.Task
 	runs     map[string][]run // by date; under "" is the state of the latest run
+	place    string           // of its first row
 	problem  error            // its first bad row
 	upstream map[string]bool
 	ownerOn  string // the date of the row that gave the owner
@@ -83,7 +85,7 @@ func newTaskList(rows []table.Row) *taskList {
 			if name.Task == "" || exact[name] != nil || len(name.Parts()) != size || size < 3 && len(l.fuller(name)) > 0 {
 				continue
 			}
-			t := &listedTask{Task: platform.Task{Name: name}, runs: map[string][]run{}}
+			t := &listedTask{Task: platform.Task{Name: name}, place: row.Place, runs: map[string][]run{}}
 			exact[name], l.tasks, l.byName[name.Task] = t, append(l.tasks, t), append(l.byName[name.Task], t)
 		}
 	}
@@ -137,8 +139,18 @@ func filled(cell string) string {
 	return cell
 }
 
+var dressedNumber = regexp.MustCompile(`^(\d{1,3}(,\d{3})+|\d+)(\.0+)?$`)
+
+// runID undoes what a spreadsheet does to an id that looks like a number: 1,042 or 12.0.
+func runID(cell string) string {
+	if m := dressedNumber.FindStringSubmatch(cell); m != nil {
+		return strings.ReplaceAll(m[1], ",", "")
+	}
+	return cell
+}
+
 func (t *listedTask) add(cells map[string]string) error {
-	date, r := filled(cells["date"]), run{id: filled(cells["run"])}
+	date, r := filled(cells["date"]), run{id: runID(filled(cells["run"]))}
 	if date != "" {
 		var err error
 		if date, err = platform.ParseDate(date); err != nil {

@@ -56,7 +56,7 @@ func (e *excerpter) read(number int, text []byte) {
 	e.count++
 
 	s := e.known.of(text)
-	continues := e.goesOn && !s.alarming && !quietLevel.Match(text) && !frame.Match(text)
+	continues := e.goesOn && !s.alarming && !quietLevel.matches(text) && !frame.matches(text)
 	e.goesOn = s.failure == slight && (bytes.HasSuffix(text, []byte(":")) || bytes.HasSuffix(text, []byte(" -")))
 	if !s.alarming && !continues {
 		return
@@ -64,7 +64,7 @@ func (e *excerpter) read(number int, text []byte) {
 	rank := rankHint
 	if s.cause && s.failure > none {
 		rank = rankCause
-	} else if s.failure > none || s.cause || continues {
+	} else if s.cause || !s.warning {
 		rank = rankError
 	}
 	e.explained = e.explained || rank == rankCause || s.failure == slight || s.failure == strong
@@ -91,7 +91,7 @@ func (e *excerpter) String() string {
 		}
 		return shown[l.number] != ""
 	}
-	// Wrappers repeat the exception that they wrap, so each message is shown once.
+	// Wrappers repeat the exception that they wrap, so each message gets room once before any gets it twice.
 	messages := map[uint64]bool{}
 	showRank := func(kept []line) {
 		for i := range kept {
@@ -114,6 +114,9 @@ func (e *excerpter) String() string {
 	}
 	if len(e.kept[rankCause]) == 0 {
 		showRank(e.kept[rankHint])
+	}
+	for _, l := range slices.Backward(e.kept[rankCause]) {
+		show(l)
 	}
 	var texts []string
 	for _, number := range slices.Sorted(maps.Keys(shown)) {

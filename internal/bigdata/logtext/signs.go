@@ -3,7 +3,6 @@ package logtext
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"strings"
 )
 
@@ -47,28 +46,29 @@ const (
 
 // These read a line in lower case.
 var (
-	zeroCount   = regexp.MustCompile(`\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w+|exceptions?|killed)\b|(?:errors?|fail\w+|exceptions?|killed)(?:[ _]\w+)?"? ?[:=] ?(?:0|none|null|false|\w*set\(\)|\[\])(?:$|[\s,;|)}\]])|error 0 |(?:失败|错误|异常)\p{Han}{0,3}[\s:：=]*0(?:$|[^\d.])|(?:^|\D)0 ?[条个次行]?(?:失败|错误|异常)|(?:无|没有|未发现)(?:失败|错误|异常)`)
-	exitCode    = regexp.MustCompile(exitWords + `(-?\d+)(?:$|[^\d.:/-]|\.(?:$|\D))`)
-	innerPart   = regexp.MustCompile(`sparkcontext|container|executor\b|attempt|\bstage\b|\btid\b`)
-	wholeFailed = regexp.MustCompile(whole + `(?:failed|failure|killed|aborted)\b|unsuccessfully|(?:finished|completed|ended) with (?:errors?|failures?)|` + wholeZh + `失败`)
-	wholePassed = regexp.MustCompile(whole + `(?:(?:completed|finished|ended|ran) success(?:fully)?|succeeded|success(?:ful)?)\b|` + wholeZh + `成功`)
-	passed      = regexp.MustCompile(`\bsucce(?:ss|ssful|ssfully|eded)\b|成功|\bjob \d+ finished:|任务总计耗时`)
-	ended       = regexp.MustCompile(`(?:^|\W)(?:done|finished|completed?)(?:\W*$|[,:.] | in \d| at \d)|完成|time taken:`)
-	chores      = regexp.MustCompile(`clean|stopp|shut ?down|clos(?:ed|ing)|delet|remov|alert|notif|mail|\bsent\b|unregister|started|connection to|log ?in\b|roll(?:ed)? ?back|\bnot\b|清理|告警|通知|邮件|关闭|回滚|登录|[未不没]`)
-	uncaught    = regexp.MustCompile(`traceback \(most recent|exception in thread "main"|^panic: |segmentation fault|core dumped`)
-	trouble     = regexp.MustCompile(`no such file|permission denied|access denied|operation not permitted|command not found|: not found$|no space left|quota exceeded|connection (?:refused|reset)|timed out|out of memory|cannot allocate|segmentation fault|syntax error|unbound variable|read-only file system|no route to host|could not resolve|beyond \w+ memory|exceeding .{0,20}memory|killed by|^(?:killed|terminated|aborted)$|\d killed\b|\bora-\d{5}|^curl: \(\d|^[\w./-]+: (?:cannot|can't|couldn't|unable to) |没有那个文件|权限不够|未找到命令|拒绝连接|已杀死`)
-	errorLabel  = regexp.MustCompile(`(?:^|[\s\[])(?:error|fatal)(?: ?[:\]]| \d+ \()|^(?:error|fatal)\b|level"?[=:] ?"?(?:error|fatal)|错误[:：\]]`)
-	failedWord  = regexp.MustCompile(`(?:^|[\s\[(])(?:failed|failure|aborted|aborting|cannot|could not|unable to|error (?:occurred|while))(?:$|[\s:,!\])]|\.(?:$|\s))|失败|出错|异常|无法`)
-	retrying    = regexp.MustCompile(`retrying|will retry|ignor(?:ed|ing)|falling back|重试中|将重试|忽略`)
+	zero        = compile(`\b0\b|\bno |zero |without |none|null|false|set\(\)|\[\]|无|没有|未发现`) // every zeroCount has one
+	zeroCount   = compile(`\b(?:0|no|zero|without)(?: \w+)? (?:errors?|fail\w+|exceptions?|killed)\b|(?:errors?|fail\w+|exceptions?|killed)(?:[ _]\w+)?"? ?[:=] ?(?:0|none|null|false|\w*set\(\)|\[\])(?:$|[\s,;|)}\]])|error 0 |(?:失败|错误|异常)\p{Han}{0,3}[\s:：=]*0(?:$|[^\d.])|(?:^|\D)0 ?[条个次行]?(?:失败|错误|异常)|(?:无|没有|未发现)(?:失败|错误|异常)`)
+	exitCode    = compile(exitWords + `(-?\d+)(?:$|[^\d.:/-]|\.(?:$|\D))`)
+	innerPart   = compile(`sparkcontext|container|executor\b|attempt|\bstage\b|\btid\b`)
+	wholeFailed = compile(whole + `(?:failed|failure|killed|aborted)\b|unsuccessfully|(?:finished|completed|ended) with (?:errors?|failures?)|` + wholeZh + `失败`)
+	wholePassed = compile(whole + `(?:(?:completed|finished|ended|ran) success(?:fully)?|succeeded|success(?:ful)?)\b|` + wholeZh + `成功`)
+	passed      = compile(`\bsucce(?:ss|ssful|ssfully|eded)\b|成功|\bjob \d+ finished:|任务总计耗时`)
+	ended       = compile(`(?:^|\W)(?:done|finished|completed?)(?:\W*$|[,:.] | in \d| at \d)|完成|time taken:`)
+	chores      = compile(`clean|stopp|shut ?down|clos(?:ed|ing)|delet|remov|alert|notif|mail|\bsent\b|unregister|started|connection to|log ?in\b|roll(?:ed)? ?back|\bnot\b|清理|告警|通知|邮件|关闭|回滚|登录|[未不没]`)
+	uncaught    = compile(`traceback \(most recent|exception in thread "main"|^panic: |segmentation fault|core dumped`)
+	trouble     = compile(`no such file|permission denied|access denied|operation not permitted|command not found|: not found$|no space left|quota exceeded|connection (?:refused|reset)|timed out|out of memory|cannot allocate|segmentation fault|syntax error|unbound variable|read-only file system|no route to host|could not resolve|beyond \w+ memory|exceeding .{0,20}memory|killed by|^(?:killed|terminated|aborted)$|\d killed\b|\bora-\d{5}|^curl: \(\d|^[\w./-]+: (?:cannot|can't|couldn't|unable to) |没有那个文件|权限不够|未找到命令|拒绝连接|已杀死`)
+	warnLabel   = compile(`\bwarn(?:ing)?[:\]]|level"?[=:] ?"?warn|\wwarning: |警告`)
+	errorLabel  = compile(`(?:^|[\s\[])(?:error:|error :|error\]|fatal:|fatal\])|^(?:error|fatal)\b|level"?[=:] ?"?(?:error|fatal)|错误[:：\]]`)
+	failedWord  = compile(`(?:^|[\s\[(])(?:failed|failure|aborted|aborting|cannot|could not|unable to|error (?:occurred|while))(?:$|[\s:,!\])]|\.(?:$|\s))|失败|出错|异常|无法`)
+	retrying    = compile(`retrying|will retry|ignor(?:ed|ing)|falling back|重试中|将重试|忽略`)
 )
 
 // These read a line as it is.
 var (
-	levelWord  = regexp.MustCompile(`\b(?:ERROR|FATAL|SEVERE|CRITICAL|WARN|WARNING)\b|(?i:\bwarn(?:ing)?[:\]]|level"?[=:] ?"?warn)|\wWarning: |警告`)
-	quietLevel = regexp.MustCompile(`\b(?:INFO|DEBUG|TRACE)\b`)
-	exception  = regexp.MustCompile(`\w(?:Exception|Error)\)?(?::|$)|\bException(?::| in thread)|Caused by: |\bFAILED: `)
-	javaClass  = regexp.MustCompile(`^(?:\w+\.)+[\w$]+(?:Exception|Error)\b`)
-	frame      = regexp.MustCompile(`(?:^|\s)at [\w$.<>/@-]+\([^()]*\)(?: ~?\[.*\])?$|(?:^|\s)File ".*", line \d+|(?:^|\s)raise \w|^\.\.\. \d+ `)
+	quietLevel = compile(`\b(?:INFO|DEBUG|TRACE)\b`)
+	exception  = compile(`\w(?:Exception|Error)\)?(?::|$)|\wException\(message:|^: (?:\w+\.)+[A-Z]|\bException(?::| in thread)|Caused by: |\bFAILED: `)
+	javaClass  = compile(`^(?:\w+\.)+[\w$]+(?:Exception|Error)\b`)
+	frame      = compile(`(?:^|\s)at [\w$.<>/@-]+\([^()]*\)(?: ~?\[.*\])?$|(?:^|\s)File ".*", line \d+|(?:^|\s)raise \w|^\.\.\. \d+ `)
 )
 
 // keywords holds a part, of four bytes or more, of everything that the patterns look for.
@@ -143,49 +143,67 @@ func (known signs) of(text []byte) sign {
 	return s
 }
 
+var levels = map[string]string{
+	"ERROR": "error", "FATAL": "fatal", "SEVERE": "severe", "CRITICAL": "critical", "WARN": "warn", "WARNING": "warn",
+}
+
+// levelOf gives a line's first level above INFO: a scheduler logs its task's errors again as INFO.
+func levelOf(text []byte) string {
+	apart := func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') }
+	for word := range bytes.FieldsFuncSeq(text, apart) {
+		if word[0] >= 'a' {
+			continue
+		}
+		if level, known := levels[string(word)]; known {
+			return level
+		}
+	}
+	return ""
+}
+
 func read(text []byte) sign {
-	if frame.Match(text) && innermost(text) < 0 {
+	if frame.matches(text) && innermost(text) < 0 {
 		return sign{}
 	}
 	uncut := bytes.ToLower(text)
-	lower := zeroCount.ReplaceAll(uncut, []byte(" "))
+	lower := uncut
+	if zero.matches(uncut) {
+		lower = zeroCount.remove(uncut)
+	}
 	head := text[:min(len(text), levelWithin)]
-	level := bytes.ToLower(levelWord.Find(head))
-	s := sign{warning: bytes.Contains(level, []byte("warn")) || string(level) == "警告"}
-	if javaClass.Match(text) {
+	level := levelOf(text)
+	s := sign{warning: level == "warn" || level == "" && warnLabel.matches(uncut[:min(len(uncut), levelWithin)])}
+	if javaClass.matches(text) {
 		s.trace = traceHead
 	} else if bytes.HasPrefix(text, []byte("Caused by: ")) || bytes.HasPrefix(text, []byte("Suppressed: ")) {
 		s.trace = traceCause
 	}
-	if len(level) == 0 && len(text) > levelWithin && bytes.Contains(text, []byte("ERROR ")) {
-		level = []byte("error")
-	}
 	// Each word must have outlived the removal of "0 errors" and the like.
-	erred := len(level) > 0 && !s.warning && bytes.Contains(lower, level) || errorLabel.Match(lower)
-	thrown := exception.Match(text) && (len(lower) == len(uncut) || innermost(text) >= 0 && bytes.Contains(lower, []byte("exception")))
-	s.cause = thrown || trouble.Match(lower)
-	failed := failedWord.Match(lower)
-	inner := innerPart.Match(lower)
-	code := exitCode.FindSubmatch(lower)
+	erred := level != "" && !s.warning && bytes.Contains(lower, []byte(level)) || errorLabel.matches(lower)
+	thrown := exception.matches(text) && (len(lower) == len(uncut) || innermost(text) >= 0 && bytes.Contains(lower, []byte("exception")))
+	s.cause = thrown || trouble.matches(lower)
+	failed := failedWord.matches(lower)
+	inner := innerPart.matches(lower)
+	code := exitCode.find(lower)
 	badExit := code != nil && string(code[1]) != "0"
 	s.alarming = erred || s.cause || failed || badExit
 
 	switch {
 	case s.warning:
-	case !inner && (badExit || code == nil && wholeFailed.Match(lower) && !retrying.Match(lower)):
+	case !inner && (badExit || code == nil && wholeFailed.matches(lower) && !retrying.matches(lower)):
 		s.failure, s.alarming = outcome, true
 	case !inner && code != nil:
 		s.success = outcome
-	case uncaught.Match(lower) || thrown && bytes.Contains(text, []byte("FAILED: ")):
+	case uncaught.matches(lower) || thrown && bytes.Contains(text, []byte("FAILED: ")):
 		s.failure, s.alarming = strong, true
-	case erred, !retrying.Match(lower) && (s.cause || badExit || failed && !quietLevel.Match(head)):
+	case erred, !retrying.matches(lower) && (s.cause || badExit || failed && !quietLevel.matches(head)):
 		s.failure = slight
-	case s.alarming || inner || chores.Match(lower):
-	case wholePassed.Match(lower):
+	case s.alarming || inner || chores.matches(lower):
+	case wholePassed.matches(lower):
 		s.success = outcome
-	case passed.Match(lower):
+	case passed.matches(lower):
 		s.success = strong
-	case ended.Match(lower):
+	case ended.matches(lower):
 		s.success = slight
 	}
 	return s
