@@ -1,0 +1,154 @@
+// Package expr runs the jq that packs are written in.
+package expr
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/plumb-agent/plumb/internal/markdown"
+	"github.com/plumb-agent/plumb/internal/suggest"
+)
+
+const (
+	maxRunTime = 5 * time.Second
+	maxOutputs = 100_000
+)
+
+// Vars are the values of $names. A name that is missing is null.
+type Vars map[string]any
+
+// Expr is a compiled jq expression.
+type Expr struct {
+	source string
+	uses   []string
+	code   *gojq.Code
+}
+
+var (
+	variable          = regexp.MustCompile(`\$([A-Za-z_]\w*)`)
+	undefinedVariable = regexp.MustCompile(`variable not defined: \$(\w+)`)
+)
+
+// Compile reads an expression that may mention the known variables.
+func Compile(source string, known []string) (*Expr, error) {
+	query, err := gojq.Parse(source)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not valid jq: %w", source, err)
+	}
+	e := &Expr{source: source}
+	var declared []string
+	for _, match := range variable.FindAllStringSubmatch(source, -1) {
+		if slices.Contains(known, match[1]) && !slices.Contains(e.uses, match[1]) {
+			e.uses = append(e.uses, match[1])
+			declared = append(declared, match[0])
+		}
+	}
+	e.code, err = gojq.Compile(query, gojq.WithVariables(declared), gojq.WithFunction("quote", 0, 1, quote))
+	if err == nil {
+		return e, nil
+	}
+	if name := undefinedVariable.FindStringSubmatch(err.Error()); name != nil {
+		return nil, fmt.Errorf("$%s is not defined here; %s", name[1], suggest.Hint(name[1], known))
+	}
+	return nil, fmt.Errorf("%q is not valid jq: %w", source, err)
+}
+
+// String gives the source.
+func (e *Expr) String() string { return e.source }
+
+// Uses lists the known variables that the expression mentions.
+func (e *Expr) Uses() []string { return e.uses }
+
+// Eval gives the one output, null for none, and a list for several.
+func (e *Expr) Eval(input any, vars Vars) (any, error) {
+	values := make([]any, len(e.uses))
+	for i, name := range e.uses {
+		values[i] = vars[name]
+	}
+	// The run's own context is not used: an answer must be rendered even when its time is up.
+	ctx, cancel := context.WithTimeout(context.Background(), maxRunTime)
+	defer cancel()
+	var outputs []any
+	for results := e.code.RunWithContext(ctx, input, values...); len(outputs) <= maxOutputs; {
+		output, ok := results.Next()
+		err, failed := output.(error)
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
+			return nil, fmt.Errorf("%s: ran for more than %s", e.source, maxRunTime)
+		case failed:
+			return nil, fmt.Errorf("%s: %w", e.source, err)
+		case ok:
+			outputs = append(outputs, output)
+		case len(outputs) == 0:
+			return nil, nil
+		case len(outputs) == 1:
+			return outputs[0], nil
+		default:
+			return outputs, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: gives more than %d values", e.source, maxOutputs)
+}
+
+// Holds evaluates a condition. A nil Expr always holds.
+func (e *Expr) Holds(vars Vars) (bool, error) {
+	if e == nil {
+		return true, nil
+	}
+	value, err := e.Eval(nil, vars)
+	return value != nil && value != false, err
+}
+
+// Decode gives jq's view of a tool's result: the JSON value, numbers exact, or else the text.
+func Decode(text string) any {
+	if !json.Valid([]byte(text)) {
+		return text
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	var value any
+	_ = decoder.Decode(&value) // valid, as checked above
+	return value
+}
+
+// Encode writes any value as compact JSON that a person or a model can read: < and & stay as they are.
+func Encode(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return "null" // only jq's NaN and infinity cannot be encoded
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Text gives a string as it is, null as nothing, and any other value as JSON.
+func Text(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return value
+	}
+	return Encode(value)
+}
+
+// rendered is the key under which quote hands finished Markdown to a template.
+// It holds a byte that decoded JSON cannot, so no result can pose as Markdown.
+const rendered = "\xffmarkdown"
+
+func quote(input any, args []any) any {
+	keywords := ""
+	if len(args) > 0 {
+		keywords = Text(args[0])
+	}
+	return map[string]any{rendered: markdown.Quote(Text(input), keywords)}
+}

@@ -1,0 +1,54 @@
+package knowledge
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/plumb-agent/plumb/internal/lang"
+	"github.com/plumb-agent/plumb/internal/yamlfile"
+)
+
+// Entry is one thing that a pack knows: a message, what it means and what to do.
+type Entry struct {
+	ID      string      `yaml:"id"`
+	Match   string      `yaml:"match"` // a regular expression for one line; {name} in the texts is its named group
+	Sample  string      `yaml:"sample"`
+	Cause   string      `yaml:"cause"`
+	Summary lang.Text   `yaml:"summary"`
+	Advice  []lang.Text `yaml:"advice"`
+	Rerun   string      `yaml:"rerun"` // whether trying again, unchanged, can help: yes, no or maybe
+
+	pattern *regexp.Regexp
+}
+
+// Parse reads a YAML list of entries.
+func Parse(file string, data []byte) ([]*Entry, error) {
+	root, err := yamlfile.Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	if root.Present() && !root.IsList() {
+		return nil, root.Errorf("knowledge must be a list of entries, each starting with \"- match:\"")
+	}
+	var entries []*Entry
+	for _, node := range root.Items() {
+		e := &Entry{}
+		if err := node.Decode(e); err != nil {
+			return nil, err
+		}
+		if e.Match == "" || len(e.Advice) == 0 {
+			return nil, node.Errorf("an entry needs both match (the message) and advice (what to do)")
+		}
+		if e.pattern, err = regexp.Compile(e.Match); err != nil {
+			return nil, node.Key("match").Errorf("%w; put \\ before ( ) [ ] . * + ? to mean the character itself", err)
+		}
+		if e.Sample != "" && !e.pattern.MatchString(e.Sample) {
+			return nil, node.Key("sample").Errorf("match does not find this sample; correct one of them")
+		}
+		if !slices.Contains([]string{"", "yes", "no", "maybe"}, e.Rerun) {
+			return nil, node.Key("rerun").Errorf("rerun is %q; write yes, no or maybe", e.Rerun)
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}

@@ -1,0 +1,82 @@
+package pack
+
+import (
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/lang"
+	"github.com/plumb-agent/plumb/internal/yamlfile"
+)
+
+// Template is Markdown for the user, written as one text or as a list of {when, text} paragraphs.
+type Template []paragraph
+
+type paragraph struct {
+	when *expr.Expr
+	text map[lang.Lang]*expr.Template
+	node yamlfile.Node
+}
+
+func readTemplate(node yamlfile.Node, known []string) (Template, error) {
+	if !node.Present() {
+		return nil, nil
+	}
+	if !node.IsList() {
+		p, err := readParagraph(node, known)
+		return Template{p}, err
+	}
+	var template Template
+	for _, item := range node.Items() {
+		var file struct {
+			When string    `yaml:"when"`
+			Text lang.Text `yaml:"text"`
+		}
+		if err := item.Decode(&file); err != nil {
+			return nil, err
+		}
+		p, err := readParagraph(item.Key("text"), known)
+		if err != nil {
+			return nil, err
+		}
+		c := &compiler{known: known}
+		if p.when = c.compile(item.Key("when"), file.When); c.err != nil {
+			return nil, c.err
+		}
+		template = append(template, p)
+	}
+	return template, nil
+}
+
+func readParagraph(node yamlfile.Node, known []string) (paragraph, error) {
+	p := paragraph{text: map[lang.Lang]*expr.Template{}, node: node}
+	var text lang.Text
+	if err := node.Decode(&text); err != nil {
+		return p, err
+	}
+	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
+		var err error
+		if p.text[l], err = expr.CompileTemplate(text.In(l), known); err != nil {
+			return p, node.Key(string(l)).Errorf("%w", err)
+		}
+	}
+	return p, nil
+}
+
+// Render writes the paragraphs whose condition holds.
+func (t Template) Render(l lang.Lang, vars expr.Vars) (string, error) {
+	var paragraphs []string
+	for _, p := range t {
+		shown, err := p.when.Holds(vars)
+		text := ""
+		if shown && err == nil {
+			text, err = p.text[l].Markdown(vars)
+		}
+		if err != nil {
+			return "", p.node.Errorf("%w", err)
+		}
+		if text != "" {
+			paragraphs = append(paragraphs, text)
+		}
+	}
+	return strings.Join(paragraphs, "\n\n"), nil
+}
