@@ -1,0 +1,158 @@
+package prompt
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/dates"
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/knowledge"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+const maxDatesExplained = 4
+
+var exampleDay = time.Date(2024, time.March, 5, 0, 0, 0, 0, time.UTC)
+
+// Dialogue is all that a model is told, in no particular protocol, so that
+// the protocol or the model can change in the middle of a run.
+type Dialogue struct {
+	Now      time.Time
+	Packs    *pack.Set
+	Scenario *pack.Scenario // nil outside any
+	Tools    []toolcall.Tool
+	History  []Turn
+	Question string
+
+	StepsRan bool      // code has run the scenario's steps
+	Findings []Outcome // their results
+	Draft    string    // the answer as the scenario's template writes it
+
+	Exchanges []Exchange
+}
+
+// Turn is an earlier question of the conversation, with its answer.
+type Turn struct{ Question, Answer string }
+
+// Exchange is one reply of the model, and what came of it.
+type Exchange struct {
+	Reply    model.Message // as it came, for its vendor fields
+	Text     string        // its prose
+	Outcomes []Outcome
+	Note     string // a correction or an order
+}
+
+// Outcome is a call and what the model is told about it.
+type Outcome struct {
+	Tool      string
+	Arguments json.RawMessage
+	Result    string
+	Knowledge []knowledge.Hit
+}
+
+// asked puts the exact time beside the question, with the days that its date words mean.
+func (s Speaker) asked(question string, now time.Time) string {
+	explained := ""
+	mentions := dates.Find(question, now)
+	for _, m := range mentions[:min(len(mentions), maxDatesExplained)] {
+		days := m.From.Format(time.DateOnly)
+		if m.Invalid || len(m.Also) > 0 || m.Text == days || m.Text == m.From.Format("20060102") {
+			continue
+		}
+		if !m.To.Equal(m.From) {
+			days += " ~ " + m.To.Format(time.DateOnly)
+		}
+		explained += fmt.Sprintf("; %s = %s", m.Text, days)
+	}
+	return lines(question, s.Say("now", "time", now.Format(time.TimeOnly), "dates", explained))
+}
+
+func (s Speaker) attached(hits []knowledge.Hit) string {
+	if len(hits) == 0 {
+		return ""
+	}
+	text := s.Say("knowledge")
+	for _, hit := range hits {
+		hit.ID, hit.Cause = "", ""
+		if hit.Keywords != "" {
+			// The whole line is in the result just above.
+			hit.Evidence, hit.Keywords = hit.Keywords, ""
+		}
+		text = lines(text, toolcall.Defuse(expr.Encode(hit)))
+	}
+	return text
+}
+
+func (s Speaker) textResult(o Outcome) string {
+	return lines(toolcall.Result(o.Tool, o.Result), s.attached(o.Knowledge))
+}
+
+// transcript is a list of messages in which roles alternate, as some chat templates demand.
+type transcript []model.Message
+
+func (t *transcript) user(text string) {
+	if text == "" {
+		return
+	}
+	if last := len(*t) - 1; last >= 0 && (*t)[last].Role == model.User {
+		(*t)[last].Content += "\n\n" + text
+		return
+	}
+	*t = append(*t, model.Message{Role: model.User, Content: text})
+}
+
+func (t *transcript) turns(history []Turn) {
+	for _, turn := range history {
+		t.user(turn.Question)
+		if turn.Answer != "" {
+			*t = append(*t, model.Message{Role: model.Assistant, Content: turn.Answer})
+		}
+	}
+}
+
+func (s Speaker) appendExchange(t *transcript, e Exchange, number int, protocol toolcall.Protocol, clip func(string) string) {
+	reply := model.Message{Role: model.Assistant, Content: clip(e.Text), Vendor: e.Reply.Vendor, From: e.Reply.From}
+	var results transcript
+	for i, o := range e.Outcomes {
+		o.Result = clip(o.Result)
+		if protocol != toolcall.Native {
+			reply.Content = lines(reply.Content, toolcall.Write(protocol, toolcall.Call{Name: o.Tool, Arguments: o.Arguments}))
+			results.user(s.textResult(o))
+			continue
+		}
+		// A call that leaked as text is replayed as a proper one, which is what the model should imitate.
+		call := model.Call{ID: fmt.Sprintf("call%02d%03d", number%100, i)}
+		if i < len(e.Reply.Calls) {
+			call = e.Reply.Calls[i]
+		}
+		call.Name, call.Arguments = o.Tool, string(o.Arguments)
+		reply.Calls = append(reply.Calls, call)
+		results = append(results, model.Message{Role: model.ToolRole, CallID: call.ID, Content: lines(toolcall.Defuse(o.Result), s.attached(o.Knowledge))})
+	}
+	if reply.Content != "" || len(reply.Calls) > 0 {
+		*t = append(append(*t, reply), results...)
+	}
+	t.user(e.Note)
+}
+
+// Routing asks which scenario a question belongs to, within budget tokens.
+func (s Speaker) Routing(d *Dialogue, scenarios []*pack.Scenario, budget int) model.Request {
+	var list []string
+	for _, scenario := range scenarios {
+		list = append(list, fmt.Sprintf("- %s: %s", scenario.ID, scenario.About.In(s.Lang)))
+		for _, in := range scenario.Inputs {
+			list = append(list, strings.TrimSuffix(fmt.Sprintf("  - %s: %s", in.Name, in.About.In(s.Lang)), ": "))
+		}
+	}
+	t := transcript{{Role: model.System, Content: s.Say("route", "scenarios", s.clip(lines(list...), budget/2))}}
+	// Earlier answers are left out: a model that sees them answers too, instead of routing.
+	for _, turn := range d.History[max(0, len(d.History)-2):] {
+		t.user(s.clip(turn.Question, budget/16))
+	}
+	t.user(s.clip(d.Question, budget/4))
+	return model.Request{Messages: t}
+}
