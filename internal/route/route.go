@@ -1,0 +1,157 @@
+// Package route is the part of intent recognition that needs no model: it compares a
+// question with each scenario's asks, and spots ids and dates.
+package route
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/pack"
+)
+
+// maxStrangeWords is how much else a question may say, beside an ask and an id, and still be sure.
+const maxStrangeWords = 4
+
+// Router knows how the scenarios' questions are worded. It is safe for concurrent use.
+type Router struct {
+	scenarios    []*pack.Scenario
+	vocabularies map[*pack.Scenario]vocabulary
+}
+
+// New learns the scenarios.
+func New(scenarios []*pack.Scenario) *Router {
+	r := &Router{scenarios: scenarios, vocabularies: map[*pack.Scenario]vocabulary{}}
+	for _, scenario := range scenarios {
+		r.vocabularies[scenario] = learn(scenario)
+	}
+	return r
+}
+
+// Previous is the scenario of the conversation's last run, with its inputs.
+type Previous struct {
+	Scenario *pack.Scenario
+	Values   map[string]string
+}
+
+// Choice is code's reading of a question.
+type Choice struct {
+	Scenario *pack.Scenario // nil for none
+	Inputs   Inputs
+	Sure     bool             // otherwise a model, if there is one, should be asked
+	Ranked   []*pack.Scenario // all scenarios, the nearest first
+}
+
+// Choose picks a scenario and fills its inputs.
+func (r *Router) Choose(text string, now time.Time, previous Previous) Choice {
+	if len(r.scenarios) == 0 {
+		return Choice{Sure: true}
+	}
+	q := read(text, now)
+	var matches []match
+	for _, scenario := range r.scenarios {
+		matches = append(matches, r.match(scenario, q))
+	}
+	slices.SortStableFunc(matches, compare)
+	var choice Choice
+	for _, m := range matches {
+		choice.Ranked = append(choice.Ranked, m.scenario)
+	}
+
+	best := matches[0]
+	if i := slices.Index(choice.Ranked, previous.Scenario); best.recall < 1 && i >= 0 && matches[i].followsUp() {
+		choice.Scenario, choice.Sure = previous.Scenario, true
+		choice.Inputs = matches[i].carry(previous, true)
+		return choice
+	}
+	if !best.likely() || len(matches) > 1 && compare(best, matches[1]) == 0 {
+		return choice
+	}
+	choice.Scenario, choice.Inputs = best.scenario, best.fill(previous)
+	rivalled := len(matches) > 1 && matches[1].recall == 1 && matches[1].anchored() == best.anchored() && matches[1].strange <= best.strange && matches[1].known >= best.known
+	choice.Sure = best.sure() && !rivalled
+	return choice
+}
+
+// Fill gives the inputs of a scenario that was chosen in another way.
+func (r *Router) Fill(scenario *pack.Scenario, text string, now time.Time, previous Previous) Inputs {
+	return r.match(scenario, read(text, now)).fill(previous)
+}
+
+// Spot gives only the inputs that patterns and date words prove.
+func (r *Router) Spot(scenario *pack.Scenario, text string, now time.Time) Inputs {
+	return r.match(scenario, read(text, now)).inputs
+}
+
+func compare(a, b match) int {
+	return cmp.Or(cmp.Compare(b.recall, a.recall), cmp.Compare(a.strange, b.strange),
+		cmp.Compare(len(b.inputs.Values), len(a.inputs.Values)), cmp.Compare(b.known, a.known), cmp.Compare(b.manner, a.manner))
+}
+
+// anchored reports whether the question names something that the scenario takes.
+func (m match) anchored() bool {
+	return m.quoted || slices.ContainsFunc(m.spans, func(s span) bool { return s.input != nil })
+}
+
+func (m match) sure() bool {
+	for _, doubt := range m.inputs.Doubts {
+		// The context may show a model which of two ids is meant.
+		if len(doubt.Options) > 0 && m.strange > 0 {
+			return false
+		}
+	}
+	return m.recall == 1 && (m.strange == 0 || m.anchored() && m.strange <= maxStrangeWords)
+}
+
+func (m match) likely() bool {
+	if m.recall == 1 {
+		return m.anchored() || m.strange <= m.known || m.name != "" && m.unnamed() != nil
+	}
+	return m.recall >= 0.5 && m.anchored() && m.strange == 0
+}
+
+// followsUp recognises a question that only changes an input: 那前天呢, "and ODS_B?".
+func (m match) followsUp() bool {
+	return m.strange == 0 && len(m.inputs.Values)+len(m.inputs.Doubts) > 0
+}
+
+// unnamed gives the one required input that the question's leftover words could be.
+func (m match) unnamed() *pack.Input {
+	missing := slices.DeleteFunc(m.inputs.Open(m.scenario), func(in *pack.Input) bool { return in.IsDate() || m.inputs.mentions(in.Name) })
+	if len(missing) != 1 {
+		return nil
+	}
+	return missing[0]
+}
+
+func (m match) fill(previous Previous) Inputs {
+	in := m.unnamed()
+	if in == nil || m.name == "" {
+		if m.anchored() || m.strange > m.known {
+			return m.inputs
+		}
+		return m.carry(previous, false)
+	}
+	// A bare word is taken for an input that has a pattern only if a step will check it.
+	checked := slices.ContainsFunc(m.scenario.Steps, func(s *pack.Step) bool { return s.Clarify != nil && s.Clarify.Input == in.Name })
+	if m.quoted || m.recall == 1 && (checked || in.Spotter == nil) {
+		m.inputs.Set(in.Name, m.name)
+	}
+	return m.inputs
+}
+
+// carry takes from the previous run what the question leaves unsaid ("why did it fail?").
+func (m match) carry(previous Previous, elliptical bool) Inputs {
+	changed := len(m.inputs.Values)+len(m.inputs.Doubts) > 0
+	if !elliptical && len(m.inputs.Open(m.scenario)) == 0 {
+		return m.inputs
+	}
+	for _, in := range m.scenario.Inputs {
+		// An optional id, such as that of one run, belongs to the old subject and day.
+		stale := changed && in.Optional && !in.IsDate()
+		if value := previous.Values[in.Name]; value != "" && !stale && !m.inputs.mentions(in.Name) {
+			m.inputs.Set(in.Name, value)
+		}
+	}
+	return m.inputs
+}
