@@ -1,0 +1,171 @@
+package agent
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/guard"
+	"github.com/plumb-agent/plumb/internal/journal"
+	"github.com/plumb-agent/plumb/internal/markdown"
+	"github.com/plumb-agent/plumb/internal/pack"
+)
+
+// Who wrote an answer.
+const (
+	byModel    = "model"
+	byTemplate = "template"
+)
+
+const (
+	maxGapsListed    = 5
+	maxResultsListed = 20
+	maxReasonRunes   = 400
+)
+
+// draft is what a mode ends with.
+type draft struct {
+	text       string // the model's answer, if it gave one
+	unverified []string
+	findings   findings // for the scenario's template
+	complete   bool     // the mode was halted, but the template has all that it needs
+}
+
+// conclude makes the final answer. Code, not the model, adds what could not be done and sets the status.
+func (r *run) conclude(d draft, err error) (finished, error) {
+	h, halted := errors.AsType[*halt](err)
+	if err != nil && !halted {
+		return finished{}, err
+	}
+	end := finished{Status: journal.Answered, WrittenBy: byModel, Unverified: d.unverified}
+	notes, incomplete := r.gaps()
+	if halted {
+		notes = append(notes, h.note)
+	}
+	if d.text != "" {
+		end.Answer = guard.Mark(d.text, d.unverified, r.Say("unverified"))
+	} else {
+		end.WrittenBy = byTemplate
+		if end.Answer, err = r.render(d.findings); err != nil {
+			notes = append(notes, r.Say("note_template_broken", "reason", markdown.Escape(err.Error())))
+		}
+		if end.Answer == "" {
+			end.Answer = r.tabulate()
+		}
+		if !halted || !h.noModel {
+			notes = append(notes, r.Say("note_template"))
+		}
+	}
+	switch {
+	case halted && h.noModel && len(r.trace.results) == 0 && d.text == "":
+		end.Status, end.Answer, notes = journal.Failed, r.withoutModel(), nil
+	case halted && !d.complete || incomplete || len(d.unverified) > 0:
+		end.Status = journal.Partial
+	}
+	if len(notes) > 0 {
+		end.Answer += "\n\n---\n\n" + strings.Join(notes, "\n\n")
+	}
+	return end, nil
+}
+
+// render fills the scenario's template. It gives nothing if there is none, or no result to fill it with.
+func (r *run) render(found findings) (string, error) {
+	if found.scenario == nil || !found.any() {
+		return "", nil
+	}
+	vars := maps.Clone(found.vars)
+	vars[pack.VarKnowledge] = pack.KnowledgeVar(found.knowledge())
+	return found.scenario.Answer.Render(r.Lang, vars)
+}
+
+// tabulate shows the results as they are, with the advice that they recalled.
+func (r *run) tabulate() string {
+	parts := []string{r.Say("found")}
+	succeeded := slices.DeleteFunc(slices.Clone(r.trace.calls), func(c *call) bool { return c.Status != CallOK })
+	if len(succeeded) == 0 {
+		return r.Say("found_nothing")
+	}
+	for _, c := range succeeded[:min(len(succeeded), maxResultsListed)] {
+		parts = append(parts, "**"+markdown.Escape(c.Tool)+"** "+markdown.Escape(markdown.Shorten(string(c.Arguments), maxReasonRunes)))
+		if table := markdown.Data(c.Text); c.Text != "" && table != "" {
+			parts = append(parts, table)
+		} else {
+			parts = append(parts, r.Say("empty_result"))
+		}
+		for _, hit := range c.Knowledge {
+			parts = append(parts, markdown.Quote(hit.Evidence, hit.Keywords), markdown.Escape(hit.Summary+" "+strings.Join(hit.Advice, " ")))
+		}
+	}
+	if left := len(succeeded) - maxResultsListed; left > 0 {
+		parts = append(parts, r.Say("note_more", "count", strconv.Itoa(left)))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// gaps words the calls that gave no result, and reports whether the answer lacks something for it.
+func (r *run) gaps() (notes []string, incomplete bool) {
+	var failures []string
+	for _, c := range r.trace.calls {
+		tool := markdown.Escape(c.Tool)
+		switch {
+		case c.Status == CallUnknown:
+			notes = append(notes, r.Say("note_unknown", "tool", tool, "arguments", markdown.Escape(markdown.Shorten(string(c.Arguments), maxReasonRunes))))
+			incomplete = true
+		case c.Status == CallRefused && c.Guard == guardApproved:
+			notes = append(notes, r.Say("note_denied", "tool", tool))
+		case c.Status == CallError || c.Status == CallRefused && !c.ByModel:
+			mended, bypassed := r.recovery(c)
+			note := r.Say("note_failed", "tool", tool, "reason", markdown.Escape(markdown.Shorten(c.Text, maxReasonRunes)))
+			if !mended && !slices.Contains(failures, note) {
+				failures = append(failures, note)
+			}
+			incomplete = incomplete || !mended && !bypassed && !c.Optional
+		}
+	}
+	if left := len(failures) - maxGapsListed; left > 0 {
+		failures = append(failures[:maxGapsListed], r.Say("note_more", "count", strconv.Itoa(left)))
+	}
+	return append(notes, failures...), incomplete
+}
+
+// recovery says whether a failed call was made good, by a retry or by the same tool with
+// other arguments, or else whether a model with a free hand went on to another tool.
+func (r *run) recovery(failed *call) (mended, bypassed bool) {
+	if r.trace.byPlace[failed.place] != failed {
+		return true, false // the retry speaks for both
+	}
+	for _, c := range r.trace.results {
+		if c.Status == CallOK && c.begun > failed.ended && c.ByModel {
+			mended = mended || c.Tool == failed.Tool
+			bypassed = r.trace.route.Mode == ModeFree
+		}
+	}
+	return mended, bypassed
+}
+
+// withoutModel explains a run that needed a model and had none.
+func (r *run) withoutModel() string {
+	if len(r.Models) == 0 {
+		return r.Say("needs_model") + " " + r.Say("note_set_model")
+	}
+	return r.Say("model_down", "reason", markdown.Escape(r.trace.lastTurn.Error))
+}
+
+// outOfScope answers a question that fits no scenario when there is no model, with what would work.
+func (r *run) outOfScope() finished {
+	parts := []string{r.Say("no_scenario") + " " + r.Say("note_set_model")}
+	var examples []string
+	for _, scenario := range r.edition.Packs.Scenarios {
+		if len(scenario.Steps) > 0 && len(examples) < maxResultsListed {
+			examples = append(examples, "- "+markdown.Escape(scenario.ExampleQuestion(r.Lang, nil)))
+		}
+	}
+	if len(examples) > 0 {
+		parts = append(parts, r.Say("can_answer"), strings.Join(examples, "\n"))
+	} else if len(r.edition.Packs.Scenarios) == 0 {
+		parts = append(parts, r.Say("no_packs"))
+	}
+	return finished{Status: journal.Failed, Answer: strings.Join(parts, "\n\n"), WrittenBy: byTemplate}
+}

@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/plumb-agent/plumb/internal/config"
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/lang"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/toolbox"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+// The engine's own tools.
+const (
+	toolAskUser         = "ask_user"
+	toolSearchKnowledge = "search_knowledge"
+	toolFindTools       = "find_tools"
+)
+
+var (
+	questionSchema = json.RawMessage(`{"type":"object","properties":{"question":{"type":"string","minLength":1}},"required":["question"]}`)
+	querySchema    = json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`)
+)
+
+// tool is a server's tool with what packs and settings add to it, or one of the engine's own.
+type tool struct {
+	toolcall.Tool
+	server   string // the configured one that has it, if any
+	original string
+	own      bool
+	reads    bool
+	rules    config.ToolRules
+	run      func(context.Context, json.RawMessage) (string, error)
+}
+
+func (t *tool) repeatable() bool { return t.rules.Repeatable != nil && *t.rules.Repeatable }
+
+type catalog map[string]*tool
+
+func (a *Agent) catalog(packs *pack.Set, s prompt.Speaker) catalog {
+	c := catalog{toolAskUser: {Tool: toolcall.Tool{Name: toolAskUser, Description: s.Say("tool_ask_user"), Schema: questionSchema}, own: true, reads: true}}
+	if packs.Knowledge.Len() > 0 {
+		c.addSearch(toolSearchKnowledge, s.Say("tool_search_knowledge"), func(query string) (string, error) {
+			hits, err := packs.Knowledge.Search(query, s.Lang)
+			return expr.Encode(hits), err
+		})
+	}
+	for _, served := range a.Box.Tools() {
+		c[served.Name] = a.describe(served, packs.Tools[served.Name], s.Lang)
+	}
+	return c
+}
+
+// addSearch adds an engine's tool that takes one free query.
+func (c catalog) addSearch(name, description string, search func(query string) (string, error)) {
+	c[name] = &tool{
+		Tool: toolcall.Tool{Name: name, Description: description, Schema: querySchema},
+		own:  true, reads: true, rules: config.ToolRules{Grounded: map[string]bool{"query": false}},
+		run: func(_ context.Context, arguments json.RawMessage) (string, error) {
+			return search(gjson.GetBytes(arguments, "query").String())
+		},
+	}
+}
+
+func (a *Agent) describe(served toolbox.Tool, overlay pack.Overlay, l lang.Lang) *tool {
+	t := &tool{
+		Tool: toolcall.Tool{
+			Name: served.Name, Description: a.Masker.Text(cmp.Or(overlay.Description.In(l), served.Description)), Schema: served.Schema,
+			ExampleArguments: json.RawMessage(overlay.Example.Arguments), ExampleResult: string(overlay.Example.Result), Fails: overlay.Fails.In(l),
+		},
+		original: served.Original,
+		reads:    served.Reads,
+		rules:    pack.MergeRules(pack.MergeRules(overlay.ToolRules, config.ToolRules{Time: served.Timeout}), a.Rules[served.Name]),
+		run: func(ctx context.Context, arguments json.RawMessage) (string, error) {
+			return a.Box.Call(ctx, served.Name, arguments)
+		},
+	}
+	if !served.Builtin {
+		t.server = served.Server
+	}
+	if overlay.Reads != nil && !served.Distrusted {
+		t.reads = *overlay.Reads
+	}
+	for name, text := range overlay.Parameters {
+		if path := "properties." + gjson.Escape(name); gjson.GetBytes(t.Schema, path).IsObject() {
+			if schema, err := sjson.SetBytes(t.Schema, path+".description", text.In(l)); err == nil {
+				t.Schema = schema
+			}
+		}
+	}
+	return t
+}
+
+// get never gives nil: a run may be resumed after a tool has gone.
+func (c catalog) get(name string) *tool {
+	if t := c[name]; t != nil {
+		return t
+	}
+	return absent(name, "no server has this tool now")
+}
+
+func absent(name, why string) *tool {
+	return &tool{
+		Tool: toolcall.Tool{Name: name, Schema: json.RawMessage(`{"type":"object"}`)}, reads: true,
+		run: func(context.Context, json.RawMessage) (string, error) {
+			return "", &toolbox.Error{Fault: toolbox.Unreachable, Message: why}
+		},
+	}
+}
+
+func (c catalog) names() []string { return slices.Sorted(maps.Keys(c)) }
+
+// provide makes sure that the scenario's tools exist. While a server is down, the missing
+// ones are taken to be its tools: their calls fail, and the rest of the scenario goes on.
+func (c catalog) provide(scenario *pack.Scenario, outages []toolbox.Outage) error {
+	var reasons []string
+	for _, outage := range outages {
+		reasons = append(reasons, outage.Err.Error())
+	}
+	for _, name := range scenario.AllTools() {
+		if c[name] == nil && len(outages) > 0 {
+			c[name] = absent(name, strings.Join(reasons, "; "))
+		}
+	}
+	if err := scenario.CheckTools(c.names()); err != nil {
+		return UsageError{err}
+	}
+	return nil
+}
+
+// ToolNames lists every tool that a scenario may name.
+func (a *Agent) ToolNames(e *Edition) []string {
+	return a.catalog(e.Packs, e.wording.In(lang.English)).names()
+}

@@ -1,0 +1,131 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/markdown"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+// This file is the one path to a model.
+
+const (
+	// patience is shared by the models, so that a run gives up on all of them within ten seconds.
+	patience = 8 * time.Second
+	// maxRefits bounds the changes of protocol and size for one request.
+	maxRefits = 5
+	// A quarter of the context is left for the reply, up to this many tokens.
+	maxReplyReserve = 4096
+	// A server can be restarted with tools switched on, so its refusal is not remembered for ever.
+	refusalMemory = 24 * time.Hour
+)
+
+// writer writes a request in a protocol, within a budget of tokens.
+type writer func(protocol toolcall.Protocol, budget int) model.Request
+
+// preview stops a previewed run at its first request.
+type preview struct{ request model.Request }
+
+func (*preview) Error() string { return "stopped for a preview" }
+
+// consult gives the model's reply at key, from the journal if it is there. It halts if no model answers.
+func (r *run) consult(ctx context.Context, key string, tools []toolcall.Tool, write writer) (modelTurn, error) {
+	turn, recorded := r.trace.turns[key]
+	if !recorded {
+		if len(r.Models) == 0 {
+			return turn, &halt{note: r.Say("note_no_model"), noModel: true}
+		}
+		if err := r.mayConsult(ctx); err != nil {
+			return turn, err
+		}
+		var err error
+		if turn, err = r.askAny(ctx, tools, write); err != nil {
+			return turn, err
+		}
+		if err := r.record(ctx, KindModel, key, turn); err != nil {
+			return turn, err
+		}
+	}
+	if turn.Error != "" {
+		return turn, &halt{note: r.Say("note_model_down", "reason", markdown.Escape(turn.Error)), noModel: true}
+	}
+	return turn, nil
+}
+
+// askAny tries the models in order. One that has failed is not asked again by this run.
+func (r *run) askAny(ctx context.Context, tools []toolcall.Tool, write writer) (modelTurn, error) {
+	for ; r.down < len(r.Models); r.down++ {
+		began := time.Now()
+		turn, err := r.askOne(ctx, r.down, tools, write)
+		turn.Model, turn.Millis = r.Models[r.down].Name, time.Since(began).Milliseconds()
+		if err == nil {
+			return turn, nil
+		}
+		fault, isFault := errors.AsType[*model.Error](err)
+		if stopped := r.stopped(ctx); stopped != nil || !isFault {
+			return turn, cmp.Or(stopped, err)
+		}
+		why := r.Masker.Text(fault.Error())
+		r.downWhy = strings.TrimPrefix(r.downWhy+"; "+why, "; ")
+		if r.down+1 < len(r.Models) {
+			if err := r.notify(ctx, "%s; %s takes over", why, r.Models[r.down+1].Name); err != nil {
+				return turn, err
+			}
+		}
+	}
+	return modelTurn{Error: r.downWhy}, nil
+}
+
+func (r *run) notify(ctx context.Context, format string, args ...any) error {
+	return r.record(ctx, KindNotice, "", notice{fmt.Sprintf(format, args...)})
+}
+
+// askOne changes the protocol or shrinks the prompt until the endpoint takes it.
+func (r *run) askOne(ctx context.Context, index int, tools []toolcall.Tool, write writer) (modelTurn, error) {
+	m := r.Models[index]
+	chosen, _ := toolcall.ParseProtocol(cmp.Or(r.trace.Start.Protocol, m.Protocol)) // both were checked
+	protocol, noteKey := chosen, "protocol "+m.Client.ID()
+	if chosen == toolcall.Auto {
+		remembered, err := r.Store.Note(ctx, noteKey)
+		if err != nil {
+			return modelTurn{}, err
+		}
+		protocol = cmp.Or(toolcall.Protocol(remembered), toolcall.Native)
+	}
+	for refits := 0; ; refits++ {
+		size := cmp.Or(r.contexts[index], m.Context)
+		request := write(protocol, size-min(size/4, maxReplyReserve))
+		if r.previewing {
+			return modelTurn{}, &preview{request}
+		}
+		request.Patience = patience / time.Duration(len(r.Models))
+		turn, err := r.listen(ctx, m, request, tools)
+		turn.Protocol = protocol
+		fault, _ := errors.AsType[*model.Error](err)
+		switch {
+		case fault == nil || refits == maxRefits:
+			return turn, err
+		case fault.Fault == model.Empty:
+			turn.Flaw = flawEmpty
+			return turn, nil
+		case fault.Fault == model.NoTools && chosen == toolcall.Auto && protocol == toolcall.Native:
+			protocol = toolcall.XML
+			err = cmp.Or(r.Store.SetNote(ctx, noteKey, string(protocol), time.Now().Add(refusalMemory)),
+				r.notify(ctx, "%s does not take native tools; using %s", m.Name, protocol))
+		case fault.Fault == model.Overflow:
+			// The estimate may be what was wrong, so the prompt must shrink whatever size is stated.
+			r.contexts[index] = min(cmp.Or(fault.Context, size), prompt.Size(request)*4/5)
+			err = r.notify(ctx, "the prompt overflowed the context of %s; shortening it (set model.context to avoid this)", m.Name)
+		}
+		if err != nil {
+			return turn, err
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/guard"
+	"github.com/plumb-agent/plumb/internal/journal"
+	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/route"
+)
+
+// maxEarlierRuns is how far back a conversation is remembered.
+const maxEarlierRuns = 200
+
+func (a *Agent) conversation(ctx context.Context, id string) ([]string, error) {
+	if id == "" {
+		return nil, nil
+	}
+	runs, err := a.Store.List(ctx, journal.Filter{Conversation: id, Limit: maxEarlierRuns})
+	var ids []string
+	for _, run := range slices.Backward(runs) {
+		ids = append(ids, run.ID)
+	}
+	return ids, err
+}
+
+func (a *Agent) loadEarlier(ctx context.Context, ids []string) ([]*Trace, error) {
+	traces := make([]*Trace, len(ids))
+	for i, id := range ids {
+		var err error
+		if traces[i], err = LoadTrace(ctx, a.Store, id); err != nil {
+			return nil, err
+		}
+	}
+	return traces, nil
+}
+
+func (r *run) history() []prompt.Turn {
+	var turns []prompt.Turn
+	for _, t := range r.earlier {
+		turns = append(turns, t.talk...)
+	}
+	return turns
+}
+
+// previous gives the conversation's latest scenario, for a question that follows it up.
+func (r *run) previous() route.Previous {
+	if len(r.earlier) == 0 {
+		return route.Previous{}
+	}
+	last := r.earlier[len(r.earlier)-1]
+	if last.route == nil {
+		return route.Previous{}
+	}
+	return route.Previous{Scenario: r.edition.Packs.Scenario(last.route.Scenario), Values: last.inputs}
+}
+
+// sources is what the guards accept as true. It is fed from the journal, never from the prompt.
+type sources struct {
+	arguments *guard.Sources
+	answers   *guard.Sources // an answer may also quote a tool's error
+	fed       fed
+}
+
+// fed counts how much of a trace has been taken in.
+type fed struct{ talk, results int }
+
+func (r *run) known() *sources {
+	s := &r.sources
+	if s.arguments == nil {
+		s.arguments, s.answers = guard.NewSources(r.now), guard.NewSources(r.now)
+		for _, t := range r.earlier {
+			s.feed(t, fed{})
+		}
+	}
+	s.fed = s.feed(r.trace, s.fed)
+	return s
+}
+
+func (s *sources) feed(t *Trace, from fed) fed {
+	for _, turn := range t.talk[from.talk:] {
+		s.arguments.AddUser(turn.Question, t.Start.Now)
+		s.answers.AddUser(turn.Question, t.Start.Now)
+	}
+	for _, c := range t.results[from.results:] {
+		s.answers.AddResult(c.Text)
+		s.answers.AddNames(string(c.Arguments))
+		if c.Status == CallOK {
+			s.arguments.AddResult(c.Text)
+		}
+		if len(c.Knowledge) > 0 {
+			s.arguments.AddResult(expr.Encode(c.Knowledge))
+			s.answers.AddResult(expr.Encode(c.Knowledge))
+		}
+	}
+	return fed{len(t.talk), len(t.results)}
+}

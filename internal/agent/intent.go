@@ -1,0 +1,200 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/markdown"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/route"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+const (
+	routeKey = "route"
+	// maxRouteChoices is how many scenarios, the nearest by their words, a model chooses from.
+	maxRouteChoices = 30
+	maxQuestions    = 10
+)
+
+// route settles the scenario, the mode and the inputs, once for the whole run.
+func (r *run) route(ctx context.Context) (routed, error) {
+	if r.trace.route == nil {
+		choice, by, err := r.recognise(ctx)
+		if err != nil {
+			return routed{}, err
+		}
+		decided := routed{Mode: r.modeFor(choice.Scenario), By: by}
+		if choice.Scenario != nil {
+			decided.Scenario, decided.Inputs = choice.Scenario.ID, choice.Inputs
+		}
+		if err := r.record(ctx, KindRouted, routeKey, decided); err != nil {
+			return routed{}, err
+		}
+	}
+	decided := *r.trace.route
+	decided.Inputs = route.NewInputs()
+	maps.Copy(decided.Inputs.Values, r.trace.route.Inputs.Values)
+	maps.Copy(decided.Inputs.Doubts, r.trace.route.Inputs.Doubts)
+	return decided, nil
+}
+
+func (r *run) modeFor(scenario *pack.Scenario) string {
+	asked := cmp.Or(r.trace.Start.Mode, ModeAuto)
+	switch {
+	case scenario == nil:
+		return ModeFree
+	case len(scenario.Steps) == 0:
+		return ModeGuided
+	case asked != ModeAuto:
+		return asked
+	case r.down == len(r.Models):
+		return ModeRunbook
+	}
+	return scenario.Mode
+}
+
+func (r *run) recognise(ctx context.Context) (choice route.Choice, by string, err error) {
+	start, router := r.trace.Start, r.edition.router
+	if scenario := r.edition.Packs.Scenario(start.Scenario); scenario != nil {
+		return route.Choice{Scenario: scenario, Inputs: router.Fill(scenario, start.Question, r.now, r.previous())}, "flag", nil
+	}
+	if start.Mode == ModeFree {
+		return route.Choice{}, "flag", nil
+	}
+	choice = router.Choose(start.Question, r.now, r.previous())
+	if choice.Sure {
+		return choice, "code", nil
+	}
+	turn, err := r.consult(ctx, routeKey, nil, func(_ toolcall.Protocol, budget int) model.Request {
+		return r.Routing(r.dialogue(nil), choice.Ranked[:min(len(choice.Ranked), maxRouteChoices)], budget)
+	})
+	if _, halted := errors.AsType[*halt](err); err != nil && !halted {
+		return choice, "", err
+	}
+	if read, ok := r.readIntent(turn.Reply.Content, choice); ok {
+		return read, "model", nil
+	}
+	return choice, "code", nil
+}
+
+// readIntent takes the model's scenario. Of its inputs it takes only those that code
+// could not settle, and that the user did say.
+func (r *run) readIntent(reply string, byCode route.Choice) (route.Choice, bool) {
+	var intent struct {
+		Scenario json.RawMessage `json:"scenario"`
+		Inputs   json.RawMessage `json:"inputs"`
+	}
+	object, found := toolcall.FirstObject(reply)
+	if !found || json.Unmarshal(object, &intent) != nil || intent.Scenario == nil {
+		return route.Choice{}, false
+	}
+	id := expr.Text(expr.Decode(string(intent.Scenario)))
+	scenario := r.edition.Packs.Scenario(id)
+	if scenario == nil {
+		return route.Choice{}, id == "" || strings.EqualFold(id, "none") || id == "null"
+	}
+	inputs := r.edition.router.Spot(scenario, r.trace.Start.Question, r.now)
+	values, _ := expr.Decode(string(intent.Inputs)).(map[string]any)
+	for _, in := range scenario.Inputs {
+		value := strings.TrimSpace(expr.Text(values[in.Name]))
+		// Dates are code's alone, and a small model fills optional ids with whatever is at hand.
+		if value == "" || in.IsDate() || inputs.Values[in.Name] != "" || in.Optional && in.Spotter != nil {
+			continue
+		}
+		arguments := json.RawMessage(expr.Encode(map[string]string{in.Name: value}))
+		if len(r.known().arguments.Unsourced(nil, arguments, map[string]bool{in.Name: true})) == 0 {
+			inputs.Set(in.Name, value)
+		}
+	}
+	if scenario == byCode.Scenario {
+		for name, value := range byCode.Inputs.Values {
+			if inputs.Values[name] == "" {
+				inputs.Set(name, value)
+			}
+		}
+	}
+	return route.Choice{Scenario: scenario, Inputs: inputs}, true
+}
+
+// inquiry asks the user for a scenario's inputs.
+type inquiry struct {
+	*run
+	scenario *pack.Scenario
+	inputs   route.Inputs
+	asked    int
+}
+
+// complete asks until no input is missing or in doubt.
+func (q *inquiry) complete() error {
+	for open := q.inputs.Open(q.scenario); len(open) > 0; open = q.inputs.Open(q.scenario) {
+		in, doubt := open[0], q.inputs.Doubts[open[0].Name]
+		about := cmp.Or(in.About.In(q.Lang), in.Name)
+		question := q.Say("ask_missing", "about", about)
+		if doubt.NotADay != "" {
+			question = q.Say("ask_day", "about", about, "text", markdown.Escape(doubt.NotADay))
+		} else if len(doubt.Options) > 0 {
+			question = q.Say("ask_which", "about", about)
+		}
+		if err := q.ask(in, question, doubt.Options); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *inquiry) ask(in *pack.Input, question string, options []string) error {
+	if q.asked++; q.asked > maxQuestions {
+		return &halt{note: q.Say("note_questions"), limit: true}
+	}
+	if len(options) > 0 {
+		question += "\n\n" + markdown.Data(expr.Encode(options))
+	}
+	decision, err := q.await(fmt.Sprintf("input/%d", q.asked), waiting{Question: question})
+	if err == nil {
+		q.edition.router.Reply(q.scenario, q.inputs, in, options, decision.Reply, q.now)
+	}
+	return err
+}
+
+// clarify asks the user again if a step's result says that an input was wrong, and reports whether it did.
+func (q *inquiry) clarify(vars expr.Vars) (bool, error) {
+	step := doubtingStep(q.scenario, vars)
+	if step == nil {
+		return false, nil
+	}
+	in := q.scenario.Input(step.Clarify.Input)
+	question, err := step.Clarify.Question.Render(q.Lang, vars)
+	if err != nil || question == "" {
+		question = q.Say("ask_which", "about", cmp.Or(in.About.In(q.Lang), in.Name))
+	}
+	var options []string
+	if step.Clarify.Options != nil {
+		value, _ := step.Clarify.Options.Eval(nil, vars) // the question stands without them
+		list, _ := value.([]any)
+		for _, option := range list {
+			options = append(options, expr.Text(option))
+		}
+	}
+	return true, q.ask(in, question, options)
+}
+
+func doubtingStep(scenario *pack.Scenario, vars expr.Vars) *pack.Step {
+	for _, step := range scenario.Steps {
+		if step.Clarify == nil || vars[step.ID] == nil {
+			continue
+		}
+		// A result of an unforeseen shape casts no doubt.
+		if doubts, _ := step.Clarify.When.Holds(vars); doubts {
+			return step
+		}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/plumb-agent/plumb/internal/journal"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/route"
+)
+
+// Edition is one version of the packs and the wording. A run keeps the one it started with.
+type Edition struct {
+	Packs   *pack.Set
+	wording *prompt.Wording
+	router  *route.Router
+
+	blobs       [2][]byte
+	packsHash   string
+	wordingHash string
+}
+
+// Library gives the edition for new runs.
+type Library struct {
+	// Current reads the packs on first use, so that a run can be resumed after its packs were moved or broken.
+	Current func() (*Edition, error)
+}
+
+// NewLibrary makes a library over the packs that read gives.
+func NewLibrary(read func() ([]pack.Source, error)) *Library {
+	return &Library{Current: sync.OnceValues(func() (*Edition, error) {
+		sources, err := read()
+		if err != nil {
+			return nil, err
+		}
+		packs, err := json.Marshal(sources)
+		if err != nil {
+			return nil, fmt.Errorf("store the packs: %w", err)
+		}
+		e, err := newEdition(sources)
+		if err != nil {
+			return nil, err
+		}
+		e.blobs, e.packsHash, e.wordingHash = [2][]byte{packs, prompt.Source}, hash(packs), hash(prompt.Source)
+		return e, nil
+	})}
+}
+
+func hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+func newEdition(sources []pack.Source, storedWording ...[]byte) (*Edition, error) {
+	packs, err := pack.Load(sources)
+	if err != nil {
+		return nil, err
+	}
+	wording, err := prompt.Load(storedWording...)
+	if err != nil {
+		return nil, err
+	}
+	return &Edition{Packs: packs, wording: wording, router: route.New(packs.Scenarios)}, nil
+}
+
+func (e *Edition) store(ctx context.Context, store journal.Store) error {
+	for _, blob := range e.blobs {
+		if _, err := store.PutBlob(ctx, blob); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func storedEdition(ctx context.Context, store journal.Store, start Started) (*Edition, error) {
+	packs, err := store.Blob(ctx, start.Packs)
+	if err != nil {
+		return nil, err
+	}
+	wording, err := store.Blob(ctx, start.Wording)
+	if err != nil {
+		return nil, err
+	}
+	var sources []pack.Source
+	if err := json.Unmarshal(packs, &sources); err != nil {
+		return nil, fmt.Errorf("the run's stored packs are damaged: %w", err)
+	}
+	return newEdition(sources, wording)
+}

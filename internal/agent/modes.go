@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"context"
+	"errors"
+
+	"github.com/plumb-agent/plumb/internal/guard"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/route"
+)
+
+func (r *run) work(ctx context.Context) (finished, error) {
+	decided, err := r.route(ctx)
+	if err != nil {
+		return finished{}, err
+	}
+	scenario := r.edition.Packs.Scenario(decided.Scenario)
+	if scenario == nil {
+		return r.free(ctx)
+	}
+	if err := r.tools.provide(scenario, r.Box.Outages()); err != nil {
+		return finished{}, err
+	}
+	if decided.Mode == ModeRunbook {
+		return r.runbook(ctx, scenario, decided.Inputs)
+	}
+	return r.guided(ctx, scenario, decided.Inputs)
+}
+
+// runbook lets code run the steps, and the model write the answer.
+func (r *run) runbook(ctx context.Context, scenario *pack.Scenario, inputs route.Inputs) (finished, error) {
+	found, err := r.investigate(ctx, &inquiry{run: r, scenario: scenario, inputs: inputs})
+	if err != nil || !found.any() {
+		// With nothing to explain, a model could only guess.
+		return r.conclude(draft{findings: found}, err)
+	}
+	t := r.newTalk(scenario, scenario.Tools)
+	t.report(found)
+	written, err := t.converse(ctx)
+	if h, halted := errors.AsType[*halt](err); halted && !h.limit {
+		written.complete = true
+	}
+	written.findings = found
+	return r.conclude(written, err)
+}
+
+// guided lets the model make the calls, and holds it to the steps.
+func (r *run) guided(ctx context.Context, scenario *pack.Scenario, inputs route.Inputs) (finished, error) {
+	t := r.newTalk(scenario, scenario.AllTools())
+	t.order, t.inputs = guard.NewOrder(scenario, inputs.Values), inputs.Values
+	written, err := t.converseAndWrapUp(ctx)
+	if t.order.Owed() == nil {
+		written.findings = findings{scenario: scenario, vars: t.order.Vars(), calls: t.stepCalls}
+	}
+	return r.conclude(written, err)
+}
+
+// free lets the model use any tool.
+func (r *run) free(ctx context.Context) (finished, error) {
+	if len(r.Models) == 0 {
+		return r.outOfScope(), nil
+	}
+	t := r.newTalk(nil, r.tools.names())
+	return r.conclude(t.converseAndWrapUp(ctx))
+}

@@ -1,0 +1,164 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/journal"
+	"github.com/plumb-agent/plumb/internal/prompt"
+)
+
+// run is one stretch of work on a run. Only the goroutine that drives it touches it.
+type run struct {
+	*Agent
+	prompt.Speaker
+	edition *Edition
+	trace   *Trace
+	earlier []*Trace
+	now     time.Time
+	tools   catalog
+	sources sources
+
+	owner      *journal.Owner // nil in a preview
+	previewing bool
+	watch      Watcher
+
+	inFlight map[string]bool // by place
+	landed   chan landing
+	contexts map[int]int // by model: the context that an overflow has shown it to have
+	down     int         // how many of the models have been given up
+	downWhy  string
+}
+
+func (r *run) setUp(edition *Edition) {
+	start := r.trace.Start
+	r.edition, r.Speaker, r.now = edition, edition.wording.In(start.Lang), start.Now
+	// JSON keeps the offset, and date words need the zone's rules too.
+	if zone, err := time.LoadLocation(start.Zone); err == nil && start.Now.In(zone).Format(time.RFC3339) == start.Now.Format(time.RFC3339) {
+		r.now = start.Now.In(zone)
+	}
+	r.tools = r.catalog(edition.Packs, r.Speaker)
+	r.inFlight, r.landed, r.contexts = map[string]bool{}, make(chan landing, maxParallel), map[int]int{}
+}
+
+func (r *run) create(ctx context.Context) error {
+	if err := r.edition.store(ctx, r.Store); err != nil {
+		return err
+	}
+	owner, err := r.Store.Create(ctx, r.trace.Run, r.trace.Events[0])
+	if err != nil {
+		return err
+	}
+	r.owner = &owner
+	r.tell(r.trace.progress())
+	return nil
+}
+
+// reopen reads the run again, now that nobody else can change it, and records the decision.
+func (r *run) reopen(ctx context.Context, decision Decision) (bool, error) {
+	trace, err := LoadTrace(ctx, r.Store, r.owner.Run)
+	if err != nil {
+		return false, err
+	}
+	r.trace = trace
+	if proceed, err := trace.Accepts(decision); !proceed {
+		return false, err
+	}
+	edition, err := storedEdition(ctx, r.Store, trace.Start)
+	if err != nil {
+		return false, err
+	}
+	if r.earlier, err = r.loadEarlier(ctx, trace.Start.Earlier); err != nil {
+		return false, err
+	}
+	r.setUp(edition)
+	events := []journal.Event{r.event(KindResumed, "", struct{}{})}
+	if trace.waitsAt != "" {
+		decided := r.event(KindDecided, trace.waitsAt, decision)
+		decided.Seq++
+		events = append(events, decided)
+	}
+	err = r.append(ctx, journal.Running, events...)
+	return err == nil, err
+}
+
+func (r *run) event(kind, key string, data any) journal.Event {
+	return journal.Event{Seq: int64(len(r.trace.Events) + 1), Kind: kind, Key: key, At: time.Now(), Data: json.RawMessage(expr.Encode(data))}
+}
+
+func (r *run) record(ctx context.Context, kind, key string, data any) error {
+	return r.append(ctx, journal.Running, r.event(kind, key, data))
+}
+
+func (r *run) append(ctx context.Context, status journal.Status, events ...journal.Event) error {
+	if r.owner != nil {
+		// What has happened is recorded even while the run is being stopped.
+		if err := r.Store.Append(context.WithoutCancel(ctx), *r.owner, status, events...); err != nil {
+			return err
+		}
+	}
+	r.trace.Run.Status = status
+	for _, event := range events {
+		if err := r.trace.absorb(event); err != nil {
+			return err
+		}
+		r.tell(r.trace.progress())
+	}
+	return nil
+}
+
+func (r *run) tell(p Progress) {
+	if r.watch != nil {
+		p.RunID = r.trace.Run.ID
+		r.watch(p)
+	}
+}
+
+// pause ends a stretch of work because a person is needed.
+type pause struct {
+	key string
+	waiting
+}
+
+func (*pause) Error() string { return "the run waits for a person" }
+
+// await gives the decision made at key, or pauses the run for one.
+func (r *run) await(key string, w waiting) (Decision, error) {
+	if decision, decided := r.trace.decisions[key]; decided {
+		return decision, nil
+	}
+	return Decision{}, &pause{key, w}
+}
+
+// drive works until the run finishes or pauses, and then gives it up.
+func (r *run) drive(ctx context.Context) (Result, error) {
+	working, cancel := context.WithTimeoutCause(ctx, r.Limits.Time-r.trace.worked, errOutOfTime)
+	defer cancel()
+	end, err := r.work(working)
+
+	if p, paused := errors.AsType[*pause](err); paused {
+		return r.leave(ctx, r.append(ctx, p.status(), r.event(KindWaiting, p.key, p.waiting)))
+	}
+	if _, wrong := errors.AsType[UsageError](err); wrong {
+		end = finished{Status: journal.Failed, Answer: err.Error(), WrittenBy: byTemplate}
+	} else if err != nil {
+		return r.leave(ctx, err)
+	}
+	if failed := r.append(ctx, end.Status, r.event(KindFinished, "", end)); failed != nil {
+		err = failed
+	}
+	return r.leave(ctx, err)
+}
+
+func (r *run) leave(ctx context.Context, err error) (Result, error) {
+	if r.owner != nil {
+		err = errors.Join(err, r.Store.Release(context.WithoutCancel(ctx), *r.owner))
+	}
+	if r.trace.Run.Status == journal.Running {
+		r.trace.Run.Status = journal.Interrupted
+	}
+	return r.trace.Result(), err
+}

@@ -1,0 +1,148 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/plumb-agent/plumb/internal/expr"
+	"github.com/plumb-agent/plumb/internal/knowledge"
+	"github.com/plumb-agent/plumb/internal/pack"
+)
+
+// findings are the results of a scenario's steps.
+type findings struct {
+	scenario *pack.Scenario
+	vars     expr.Vars
+	calls    []*call // in the order of the steps
+}
+
+func (f findings) any() bool {
+	return slices.ContainsFunc(f.calls, func(c *call) bool { return c.Status == CallOK })
+}
+
+func (f findings) knowledge() []knowledge.Hit {
+	var hits []knowledge.Hit
+	for _, c := range f.calls {
+		hits = append(hits, c.Knowledge...)
+	}
+	return hits
+}
+
+// investigate runs the steps, and again under a new revision each time the user corrects an input.
+func (r *run) investigate(ctx context.Context, q *inquiry) (findings, error) {
+	for revision := 0; ; revision++ { // q bounds its questions
+		if err := q.complete(); err != nil {
+			return findings{}, err
+		}
+		if revision >= r.trace.revisions {
+			if err := r.record(ctx, KindInputs, fmt.Sprintf("inputs/%d", revision), q.inputs.Values); err != nil {
+				return findings{}, err
+			}
+		}
+		s := &schedule{run: r, revision: revision, findings: findings{scenario: q.scenario, vars: pack.InputVars(q.inputs.Values)}}
+		if err := s.runAll(ctx); err != nil {
+			return s.findings, err
+		}
+		if again, err := q.clarify(s.vars); !again || err != nil {
+			return s.findings, err
+		}
+	}
+}
+
+// schedule runs each step as soon as those that it waits for are done.
+type schedule struct {
+	*run
+	findings
+	revision int
+	begun    map[string]*batch
+	done     map[string]bool
+}
+
+func (s *schedule) runAll(ctx context.Context) error {
+	s.begun, s.done = map[string]*batch{}, map[string]bool{}
+	err := s.fly(ctx, func() error {
+		var blocked error
+		for _, step := range s.scenario.Steps {
+			if s.done[step.ID] || !step.Ready(s.done) {
+				continue
+			}
+			// One step that must wait or stop does not hold up the others.
+			err := s.advanceStep(ctx, step)
+			if _, paused := errors.AsType[*pause](err); !paused && err != nil && !isHalt(err) {
+				return err
+			}
+			blocked = cmp.Or(blocked, err)
+		}
+		return blocked
+	})
+	for _, step := range s.scenario.Steps {
+		if b := s.begun[step.ID]; b != nil {
+			s.calls = append(s.calls, slices.DeleteFunc(slices.Clone(b.settled), func(c *call) bool { return c == nil })...)
+		}
+		if b := s.begun[step.ID]; b != nil && !s.done[step.ID] {
+			s.keep(step, b)
+		}
+	}
+	return err
+}
+
+func isHalt(err error) bool {
+	_, halted := errors.AsType[*halt](err)
+	return halted
+}
+
+func (s *schedule) advanceStep(ctx context.Context, step *pack.Step) error {
+	b := s.begun[step.ID]
+	if b == nil {
+		// Nothing is built on a result that sends the run back to the user.
+		if doubter := doubtingStep(s.scenario, s.vars); doubter != nil && slices.Contains(step.Needs, doubter.ID) {
+			return nil
+		}
+		b = newBatch(s.requests(step))
+		s.begun[step.ID] = b
+	}
+	done, err := s.advanceBatch(ctx, b)
+	if done {
+		s.done[step.ID] = true
+		s.keep(step, b)
+	}
+	return err
+}
+
+func (s *schedule) requests(step *pack.Step) []request {
+	place := fmt.Sprintf("step/%d/%s/", s.revision, step.ID)
+	calls, err := step.Calls(s.vars)
+	if err != nil {
+		return []request{{place: place + "0", step: step, attempt: attempt{Tool: step.Tool, Problem: err.Error()}}}
+	}
+	requests := make([]request, len(calls))
+	for i, arguments := range calls {
+		requests[i] = request{place: fmt.Sprint(place, i), step: step, attempt: attempt{Tool: step.Tool, Arguments: arguments}}
+	}
+	return requests
+}
+
+// keep makes a step's results available to jq. What was skipped or failed is null.
+func (s *schedule) keep(step *pack.Step, b *batch) {
+	if len(b.settled) == 0 {
+		return
+	}
+	values := make([]any, len(b.settled))
+	for i, c := range b.settled {
+		values[i] = c.value()
+	}
+	s.vars[step.ID] = values[0]
+	if step.Each != nil {
+		s.vars[step.ID] = values
+	}
+}
+
+func (c *call) value() any {
+	if c == nil || c.Status != CallOK {
+		return nil
+	}
+	return expr.Decode(c.Text)
+}

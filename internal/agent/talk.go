@@ -1,0 +1,266 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumb-agent/plumb/internal/guard"
+	"github.com/plumb-agent/plumb/internal/markdown"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+const (
+	turnPrefix = "turn/"
+	wrapUpKey  = "wrap-up"
+	// maxCorrections is how many turns in a row may be wasted before the model is stopped.
+	maxCorrections = 3
+	// maxRepeats is how many turns of a run may hold nothing but calls already made.
+	maxRepeats = 2
+)
+
+// talk is the loop between the model and the tools that every mode shares.
+type talk struct {
+	*run
+	*prompt.Dialogue
+	allowed  []string
+	relevant []string
+
+	order     *guard.Order // nil unless the model is held to steps
+	inputs    map[string]string
+	stepCalls []*call
+
+	wasted   int
+	repeats  int
+	rejected *draft // an answer that was sent back for its one rewrite
+}
+
+func (r *run) dialogue(scenario *pack.Scenario) *prompt.Dialogue {
+	return &prompt.Dialogue{Now: r.now, Packs: r.edition.Packs, Scenario: scenario, History: r.history(), Question: r.trace.Start.Question}
+}
+
+func (r *run) newTalk(scenario *pack.Scenario, tools []string) *talk {
+	allowed := append(slices.Clone(tools), toolAskUser)
+	slices.Sort(allowed)
+	t := &talk{run: r, Dialogue: r.dialogue(scenario), allowed: slices.Compact(allowed)}
+	t.addFinder()
+	return t
+}
+
+// report hands the model the results of the steps that code ran.
+func (t *talk) report(found findings) {
+	t.StepsRan = true
+	for _, c := range found.calls {
+		t.Findings = append(t.Findings, t.outcome(c))
+	}
+	t.Draft, _ = t.render(found) // a broken template is reported if it has to write the answer
+	t.known().answers.AddResult(t.Draft)
+	// Whatever the user was asked on the way is part of the question.
+	for i, turn := range t.trace.talk[1:] {
+		if _, byCode := t.trace.waits[fmt.Sprintf("input/%d", i+1)]; byCode {
+			t.Question += "\n" + t.Say("user_replied", "text", turn.Question)
+		}
+	}
+}
+
+// converse goes on until the model gives an answer that has been checked.
+func (t *talk) converse(ctx context.Context) (draft, error) {
+	for turn := range t.Limits.Steps {
+		key := fmt.Sprint(turnPrefix, turn)
+		reply, err := t.consult(ctx, key, t.described(t.allowed), func(protocol toolcall.Protocol, budget int) model.Request {
+			t.Tools = t.offer(budget)
+			return t.Request(t.Dialogue, protocol, budget)
+		})
+		if err != nil {
+			return t.giveUp(err)
+		}
+		t.Exchanges = append(t.Exchanges, prompt.Exchange{Reply: reply.Reply, Text: reply.Text})
+		t.wasted++
+		switch {
+		case reply.Flaw != "":
+			err = t.correct(ctx, key, reply)
+		case len(reply.Calls) > 0:
+			err = t.serve(ctx, key, reply.Calls)
+		default:
+			var accepted *draft
+			if accepted, err = t.judge(ctx, key, reply.Text); accepted != nil {
+				return *accepted, nil
+			}
+		}
+		switch {
+		case err != nil:
+			return t.giveUp(err)
+		case t.repeats > maxRepeats:
+			return t.giveUp(&halt{note: t.Say("note_loop"), canWrite: true})
+		case t.wasted > maxCorrections:
+			return t.giveUp(&halt{note: t.Say("note_mistakes"), canWrite: true})
+		}
+	}
+	return t.giveUp(t.atLimit("steps", true))
+}
+
+// giveUp keeps an answer that never got its rewrite, since marking it loses less than dropping it.
+// A runbook's template is better than either.
+func (t *talk) giveUp(err error) (draft, error) {
+	if t.rejected != nil && !t.StepsRan {
+		return *t.rejected, err
+	}
+	return draft{}, err
+}
+
+// converseAndWrapUp gives a model that was stopped one last turn, without tools, to say what it found.
+func (t *talk) converseAndWrapUp(ctx context.Context) (draft, error) {
+	written, err := t.converse(ctx)
+	h, halted := errors.AsType[*halt](err)
+	found := slices.ContainsFunc(t.trace.results, func(c *call) bool { return c.Status == CallOK })
+	if !halted || !h.canWrite || !found || written.text != "" || t.order != nil && t.order.Owed() != nil {
+		return written, err
+	}
+	t.Tools = nil
+	t.Exchanges = append(t.Exchanges, prompt.Exchange{Note: t.Say("wrap_up")})
+	reply, failed := t.consult(ctx, wrapUpKey, t.described(t.allowed), func(protocol toolcall.Protocol, budget int) model.Request {
+		return t.Request(t.Dialogue, protocol, budget)
+	})
+	if failed != nil && !isHalt(failed) {
+		return written, failed
+	}
+	if failed != nil || reply.Flaw != "" || len(reply.Calls) > 0 {
+		return written, err
+	}
+	check, failed := t.check(ctx, wrapUpKey, reply.Text)
+	if failed != nil {
+		return written, failed
+	}
+	return draft{text: reply.Text, unverified: check.Unverified}, err
+}
+
+func (t *talk) exchange() *prompt.Exchange { return &t.Exchanges[len(t.Exchanges)-1] }
+
+// correct tells the model why its reply could not be used.
+func (t *talk) correct(ctx context.Context, key string, reply modelTurn) error {
+	t.exchange().Note = t.Say(reply.Flaw, "reason", reply.Broken.Problem)
+	if reply.Flaw == flawRunaway {
+		t.exchange().Text = "" // seeing it again would only restart the repetition
+	}
+	if place := key + "/0"; reply.Broken.Tool != "" && t.trace.byPlace[place] == nil {
+		return t.refuse(ctx, place, callData{Tool: reply.Broken.Tool, Arguments: noArguments, ByModel: true}, guardValid, reply.Broken.Problem)
+	}
+	return nil
+}
+
+// serve makes a reply's calls. Reads run together, unless the order of steps makes one depend on another.
+func (t *talk) serve(ctx context.Context, key string, attempts []attempt) error {
+	together := t.order == nil && !slices.ContainsFunc(attempts, func(a attempt) bool { return !t.tools.get(a.Tool).reads })
+	size := 1
+	if together {
+		size = len(attempts)
+	}
+	repeated := 0
+	for group := range slices.Chunk(attempts, size) {
+		var requests []request
+		for i, a := range group {
+			req := request{attempt: a, place: fmt.Sprintf("%s/%d", key, len(t.exchange().Outcomes)+i), talk: t}
+			if t.order != nil {
+				req.step = t.order.Step(a.Tool)
+				req.Arguments = t.withInputs(req)
+			}
+			requests = append(requests, req)
+		}
+		b := newBatch(requests)
+		err := t.fly(ctx, func() error { _, err := t.advanceBatch(ctx, b); return err })
+		for i, c := range b.settled[:b.next] {
+			t.note(requests[i], c)
+			if c.Guard == guardLoop {
+				repeated++
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if repeated == len(attempts) {
+		t.repeats++
+	}
+	return nil
+}
+
+func (t *talk) note(req request, c *call) {
+	t.exchange().Outcomes = append(t.exchange().Outcomes, t.outcome(c))
+	if c.Status != CallRefused || c.Guard == guardApproved {
+		t.wasted = 0
+		if req.step != nil {
+			t.order.Record(req.step, c.value())
+			t.stepCalls = append(t.stepCalls, c)
+		}
+	}
+}
+
+func (r *run) outcome(c *call) prompt.Outcome {
+	o := prompt.Outcome{Tool: c.Tool, Arguments: c.Arguments, Result: c.Text, Knowledge: c.Knowledge}
+	switch {
+	case c.Status == CallRefused:
+		o.Result = r.Say("refused", "reason", c.Text)
+	case c.Status == CallError:
+		o.Result = r.Say("failed", "reason", c.Text)
+	case c.Status == CallUnknown:
+		o.Result = r.Say("unknown")
+	case c.Text == "":
+		o.Result = r.Say("empty_result")
+	}
+	return o
+}
+
+// judge accepts an answer, or sends it back.
+func (t *talk) judge(ctx context.Context, key, text string) (*draft, error) {
+	check, err := t.check(ctx, key, text)
+	written := &draft{text: text, unverified: check.Unverified}
+	switch {
+	case err != nil:
+		return nil, err
+	case check.Owed != "":
+		t.exchange().Note = t.Say("too_early", "tool", check.Owed)
+		return nil, nil
+	case len(check.Unverified) == 0 || t.rejected != nil:
+		return written, nil
+	}
+	var items []string
+	for _, item := range check.Unverified {
+		items = append(items, "- "+markdown.Shorten(item, maxReasonRunes))
+	}
+	t.rejected, t.wasted = written, 0
+	t.exchange().Note = t.Say("rewrite", "items", strings.Join(items, "\n"))
+	return nil, nil
+}
+
+// check puts an answer before the Allowed and Quoted guards.
+func (t *talk) check(ctx context.Context, key, text string) (checked, error) {
+	if check, done := t.trace.checks[key]; done {
+		return check, nil
+	}
+	var check checked
+	if t.order != nil && t.order.Owed() != nil {
+		check.Owed = t.order.Owed().Tool
+	} else {
+		sources := t.known().answers
+		sources.AddNames(t.vocabulary()...)
+		check.Unverified = sources.Unverified(text)
+	}
+	return check, t.record(ctx, KindChecked, key, check)
+}
+
+// vocabulary is what an answer may name because the pack or a tool does. Examples are not part of it.
+func (t *talk) vocabulary() []string {
+	voice, names := t.Packs.Voice, append(t.tools.names(), t.Packs.ScenarioIDs()...)
+	if s := t.Scenario; s != nil {
+		voice, names = s.Voice, append(names, s.Guide.In(t.Lang), s.AnswerFormat.In(t.Lang))
+	}
+	for _, tool := range t.described(t.allowed) {
+		names = append(names, parameterNames(tool)...)
+	}
+	return append(names, voice.Role.In(t.Lang), voice.Principles.In(t.Lang), voice.AnswerFormat.In(t.Lang), voice.Notes.In(t.Lang))
+}
