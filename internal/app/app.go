@@ -1,0 +1,128 @@
+// Package app wires the parts of plumb together.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/plumb-agent/plumb/internal/agent"
+	"github.com/plumb-agent/plumb/internal/bigdata"
+	"github.com/plumb-agent/plumb/internal/config"
+	"github.com/plumb-agent/plumb/internal/journal"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/redact"
+	"github.com/plumb-agent/plumb/internal/toolbox"
+	"github.com/plumb-agent/plumb/packs"
+)
+
+const bigdataName = "bigdata"
+
+// Options are what is added to the settings.
+type Options struct {
+	Demo     bool
+	Builtins []toolbox.Builtin
+	Resuming bool // the configured packs are not needed, so they need not be sound
+}
+
+// App is an agent with all that it holds open.
+type App struct {
+	*agent.Agent
+	Settings  *config.Settings
+	platforms *bigdata.Platforms
+}
+
+// Settings reads the settings at path, or those that are found if it is empty.
+func Settings(path string) (*config.Settings, error) { return asUsage(config.Load(path)) }
+
+// SettingsOf reads again the settings that a run was started with.
+func SettingsOf(origin agent.Origin) (*config.Settings, error) {
+	return asUsage(config.LoadExactly(origin.Settings))
+}
+
+func asUsage[T any](value T, err error) (T, error) {
+	if err != nil {
+		return value, agent.Usagef("%w", err)
+	}
+	return value, nil
+}
+
+// Open opens the journal and connects to the servers. Those that are down are in Box.Outages.
+func Open(ctx context.Context, settings *config.Settings, options Options) (*App, error) {
+	library := Library(settings, options.Demo)
+	if !options.Resuming {
+		if _, err := asUsage(library.Current()); err != nil {
+			return nil, err
+		}
+	}
+	var demo fs.FS
+	if options.Demo {
+		demo = packs.Demo()
+	}
+	platforms, err := asUsage(bigdata.Open(bigdata.Options{Section: settings.Bigdata, Dir: settings.Dir, Demo: demo}))
+	if err != nil {
+		return nil, err
+	}
+	builtins := options.Builtins
+	if !platforms.Empty() {
+		builtins = slices.Insert(builtins, 0, toolbox.Builtin{Name: bigdataName, Server: platforms.Server()})
+	}
+	store, err := journal.Open(ctx, settings.Home)
+	if err != nil {
+		return nil, err
+	}
+	a := &agent.Agent{
+		Store: store, Box: toolbox.Open(ctx, settings.Servers, builtins), Library: library, Masker: redact.New(settings.Secrets),
+		Limits: settings.Limits, Rules: settings.Tools, Zone: cmp.Or(settings.TimeZone, platforms.TimeZone()),
+		Origin: agent.Origin{Settings: settings.Path, Demo: options.Demo},
+	}
+	for _, m := range settings.Models {
+		a.Models = append(a.Models, agent.Model{Model: m, Client: model.New(m)})
+	}
+	return &App{Agent: a, Settings: settings, platforms: platforms}, nil
+}
+
+// Outages words each server that is down.
+func (a *App) Outages() []string {
+	var messages []string
+	for _, outage := range a.Box.Outages() {
+		messages = append(messages, a.Masker.Text(outage.Err.Error()))
+	}
+	return messages
+}
+
+// Close stops the servers and closes the journal.
+func (a *App) Close() error { return errors.Join(a.Box.Close(), a.Store.Close()) }
+
+// Library gives the packs that the settings list.
+func Library(settings *config.Settings, demo bool) *agent.Library {
+	listed := settings.Packs
+	if demo && !slices.ContainsFunc(listed, func(p config.Pack) bool { return p.Name == bigdataName }) {
+		listed = append([]config.Pack{{Name: bigdataName}}, listed...)
+	}
+	return agent.NewLibrary(func() ([]pack.Source, error) {
+		sources := make([]pack.Source, len(listed))
+		for i, p := range listed {
+			var err error
+			if sources[i], err = readPack(p); err != nil {
+				return nil, fmt.Errorf("%s: %w", p.Place, err)
+			}
+		}
+		return sources, nil
+	})
+}
+
+func readPack(p config.Pack) (pack.Source, error) {
+	if p.Name == bigdataName {
+		return pack.Read(bigdataName, packs.Bigdata())
+	}
+	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
+		return pack.Source{}, fmt.Errorf("the pack %q is neither built in (%s) nor a folder at %s; correct the name or the path", p.Name, bigdataName, p.Dir)
+	}
+	return pack.Read(p.Dir, os.DirFS(p.Dir))
+}

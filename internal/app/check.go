@@ -1,0 +1,152 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plumb-agent/plumb/internal/agent"
+	"github.com/plumb-agent/plumb/internal/model"
+	"github.com/plumb-agent/plumb/internal/suggest"
+	"github.com/plumb-agent/plumb/internal/toolcall"
+)
+
+const (
+	probeTime   = 90 * time.Second
+	probeTokens = 16
+)
+
+// Verdict is how a checked part stands.
+type Verdict int
+
+// The verdicts, from good to bad.
+const (
+	Sound   Verdict = iota
+	Doubted         // it works, but perhaps not as meant
+	Down            // it could not be reached
+	Wrong           // a file must be corrected
+)
+
+// Finding is one line of a check.
+type Finding struct {
+	Verdict Verdict
+	Text    string
+}
+
+// Check validates what was loaded against the servers, and probes them and the models.
+func (a *App) Check(ctx context.Context, report func(Finding)) error {
+	say := func(verdict Verdict, format string, args ...any) {
+		report(Finding{verdict, a.Masker.Text(fmt.Sprintf(format, args...))})
+	}
+	edition, err := a.Library.Current()
+	if err != nil {
+		return err
+	}
+	say(Sound, "settings: %s", cmp.Or(a.Settings.Path, "no file; `plumb init` writes one"))
+	say(Sound, "journal: %s", a.Settings.Home)
+	a.checkServers(say)
+	found, problems := a.platforms.Check(ctx)
+	for _, line := range found {
+		say(Sound, "platform %s", line)
+	}
+	for _, problem := range problems {
+		say(Wrong, "%v", problem)
+	}
+	a.checkPacks(edition, say)
+	if len(a.Models) == 0 {
+		say(Sound, "model: none, so templates write the answers")
+	}
+	for _, m := range a.Models {
+		if how, err := probe(ctx, m); err != nil {
+			say(Down, "%v", err)
+		} else {
+			say(Sound, "model %s: answers, %s", m.Name, how)
+		}
+	}
+	return ctx.Err()
+}
+
+type sayer func(verdict Verdict, format string, args ...any)
+
+func (a *App) checkServers(say sayer) {
+	down := map[string]bool{}
+	for _, outage := range a.Box.Outages() {
+		down[outage.Server] = true
+		say(Down, "%v", outage.Err)
+	}
+	for _, server := range a.Settings.Servers {
+		var names, writes []string
+		for _, tool := range a.Box.Tools() {
+			if tool.Server == server.Name && !tool.Builtin {
+				if names = append(names, tool.Original); !tool.Reads {
+					writes = append(writes, tool.Name)
+				}
+			}
+		}
+		if down[server.Name] {
+			continue
+		}
+		say(Sound, "server %s: %d tools, of which %d are not marked as reads", server.Name, len(names), len(writes))
+		for _, name := range server.Reads {
+			if !slices.Contains(names, name) {
+				say(Doubted, "%s: reads names %q, which server %s does not have; %s", server.Place, name, server.Name, suggest.Hint(name, names))
+			}
+		}
+	}
+}
+
+func (a *App) checkPacks(edition *agent.Edition, say sayer) {
+	tools, set := a.ToolNames(edition), edition.Packs
+	missing := Wrong
+	if len(a.Box.Outages()) > 0 {
+		missing = Doubted // the tool may belong to the server that is down
+	}
+	for _, scenario := range set.Scenarios {
+		if err := scenario.CheckTools(tools); err != nil {
+			say(missing, "%v", err)
+			return
+		}
+		say(Sound, "scenario %s: %s, with %s", scenario.ID, scenario.Mode, cmp.Or(strings.Join(scenario.AllTools(), ", "), "no tools"))
+	}
+	if set.Knowledge.Len() > 0 {
+		say(Sound, "knowledge: %d entries", set.Knowledge.Len())
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(set.Tools)), slices.Sorted(maps.Keys(a.Rules))) {
+		if !slices.Contains(tools, name) {
+			say(Doubted, "a pack or the settings have rules under tools for %q, which does not exist; %s", name, suggest.Hint(name, tools))
+		}
+	}
+}
+
+// probe asks a model for a few tokens, and says how it will be given tools.
+func probe(ctx context.Context, m agent.Model) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	defer cancel()
+	protocol, _ := toolcall.ParseProtocol(m.Protocol) // checked with the settings
+	request := model.Request{Messages: []model.Message{{Role: model.User, Content: "Say OK."}}, MaxTokens: probeTokens}
+	if protocol == toolcall.Auto || protocol == toolcall.Native {
+		request.Tools = []model.Tool{{Name: "ping", Description: "Checks the connection.", Schema: json.RawMessage(`{"type":"object","properties":{}}`)}}
+	}
+	var err error
+	for _, failed := range m.Client.Stream(ctx, request) {
+		err = failed
+	}
+	fault, _ := errors.AsType[*model.Error](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "", fmt.Errorf("%s: model %s gave no reply within %s; check that it has finished loading", m.Place, m.Name, probeTime)
+	case fault != nil && fault.Fault == model.NoTools && protocol == toolcall.Auto:
+		return "but takes no native tools, so xml will be used", nil
+	case err != nil && (fault == nil || fault.Fault != model.Empty): // a few tokens may all go to thinking
+		return "", err
+	case protocol == toolcall.Auto:
+		return "and takes native tools", nil
+	}
+	return "with protocol " + string(protocol), nil
+}

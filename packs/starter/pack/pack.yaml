@@ -1,0 +1,6 @@
+# Your team's pack. It adds to the built-in bigdata pack; remove `extends` to teach plumb another trade.
+format: 1
+name: our-team
+extends: bigdata
+# role: You are the on-call assistant of …
+# notes: Anything that the model should always keep in mind.
