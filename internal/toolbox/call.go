@@ -14,17 +14,18 @@ type outcome struct {
 	result string
 	err    error
 	again  bool // the tool certainly did not run, and a new session may help
+	cut    bool // the context ended first
 }
 
-func (s *server) call(ctx context.Context, params *mcp.CallToolParams) (string, error) {
-	out := s.attempt(ctx, params)
+func (s *server) call(ctx context.Context, params *mcp.CallToolParams, reads bool) (string, error) {
+	out := s.attempt(ctx, params, reads)
 	if out.again {
-		out = s.attempt(ctx, params)
+		out = s.attempt(ctx, params, reads)
 	}
 	return out.result, out.err
 }
 
-func (s *server) attempt(ctx context.Context, params *mcp.CallToolParams) outcome {
+func (s *server) attempt(ctx context.Context, params *mcp.CallToolParams, reads bool) outcome {
 	sess, err := s.acquire(ctx)
 	switch {
 	case err == nil:
@@ -37,12 +38,12 @@ func (s *server) attempt(ctx context.Context, params *mcp.CallToolParams) outcom
 	}
 	defer s.giveBack(sess)
 
-	ex := &exchange{}
+	ex := &exchange{mayWrite: !reads}
 	done := make(chan outcome, 1)
 	go func() { done <- s.send(ctx, sess, ex, params) }()
 	select {
 	case out := <-done:
-		if ctx.Err() == nil || ex.reply.Load() != nil {
+		if !out.cut {
 			return out
 		}
 	case <-ctx.Done():
@@ -66,8 +67,8 @@ func (s *server) send(ctx context.Context, sess *session, ex *exchange, params *
 		result, err := render(raw)
 		return outcome{result: result, err: err}
 	}
-	if ctx.Err() != nil && ex.reply.Load() == nil {
-		return outcome{err: ctx.Err()}
+	if ctx.Err() != nil {
+		return outcome{cut: true}
 	}
 
 	status, _ := errors.AsType[*statusError](err)

@@ -32,7 +32,7 @@ const (
 	maxResumes = 2
 	maxIdle    = 16
 	// idleLimit is below the 5 s after which Node and uvicorn close a connection:
-	// a call that crossed that closing would have to be reported as lost.
+	// a read that crossed that closing would be lost.
 	idleLimit = 4 * time.Second
 )
 
@@ -44,6 +44,7 @@ type httpLink struct {
 	legacy   bool
 	revision atomic.Value // string
 	sockets  *http.Transport
+	oneShot  *http.Transport // a new connection for each request
 	life     context.Context
 	end      context.CancelFunc
 }
@@ -60,6 +61,8 @@ func newHTTPLink(settings config.Server, legacy bool) (link, error) {
 		MaxIdleConnsPerHost: maxIdle,
 		IdleConnTimeout:     idleLimit,
 	}}
+	l.oneShot = l.sockets.Clone()
+	l.oneShot.DisableKeepAlives = true
 	l.revision.Store("")
 	l.life, l.end = context.WithCancel(context.Background())
 	return l, nil
@@ -131,7 +134,12 @@ func (l *httpLink) RoundTrip(req *http.Request) (*http.Response, error) {
 	req.GetBody = nil // without it net/http cannot send the request a second time
 	l.addHeaders(req)
 
-	resp, err := l.sockets.RoundTrip(req)
+	// On a kept connection that has gone stale, a call that never arrived looks like one that was lost.
+	sockets := l.sockets
+	if ex.mayWrite {
+		sockets = l.oneShot
+	}
+	resp, err := sockets.RoundTrip(req)
 	if err != nil {
 		finish()
 		return nil, err
@@ -195,7 +203,7 @@ func (l *httpLink) explain(err error) *problem {
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return &problem{err.Error(), "use the name on its certificate, and add its authority to the system's or to SSL_CERT_FILE"}
 	}
-	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
+	if errors.Is(err, http.ErrSchemeMismatch) {
 		return &problem{l.url.Host + " does not speak https", "try http:// in url"}
 	}
 	if e, ok := errors.AsType[*net.OpError](err); ok && (e.Op == "dial" || e.Op == "proxyconnect") {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	maxPages     = 10_000
+	maxPages     = 2000
 	maxListBytes = 64 << 20 // over all pages
 
 	// emptyCursor stands for "", which is a valid cursor that the SDK would leave out.

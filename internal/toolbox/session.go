@@ -35,11 +35,12 @@ type link interface {
 // An exchange follows one request below the SDK, which does not say whether a failed
 // request was sent, and whose decoded results have lost the order of their keys.
 type exchange struct {
-	begun   atomic.Bool
-	sent    atomic.Bool // some of it may have reached the server
-	writing atomic.Bool // it is on its way into a pipe
-	reply   atomic.Pointer[jsonrpc.Response]
-	id      jsonrpc.ID
+	mayWrite bool // it calls a tool not known to be a read
+	begun    atomic.Bool
+	sent     atomic.Bool // some of it may have reached the server
+	writing  atomic.Bool // it is on its way into a pipe
+	reply    atomic.Pointer[jsonrpc.Response]
+	id       jsonrpc.ID
 }
 
 type exchangeKey struct{}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -29,8 +30,8 @@ type stdioLink struct {
 	family                *family
 	stdin, stdout, stderr *os.File
 	lines                 *bufio.Scanner
-	turn                  chan struct{} // held while writing
-	said, junk            tail          // standard error; what was not MCP on standard output
+	turn                  sync.Mutex // held while writing
+	said, junk            tail       // standard error; what was not MCP on standard output
 
 	exited    chan struct{}
 	state     *os.ProcessState // set before exited is closed
@@ -63,7 +64,6 @@ func (l *stdioLink) Connect(context.Context) (mcp.Connection, error) {
 	l.lines = bufio.NewScanner(stdout)
 	l.lines.Buffer(nil, maxMessage)
 	l.lines.Split(splitLines())
-	l.turn = make(chan struct{}, 1)
 	l.exited, l.silent, l.drained = make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(l.silent)
@@ -105,11 +105,11 @@ func (l *stdioLink) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
-	case <-ctx.Done():
-	}
+	ex := exchangeIn(ctx)
+	ex.writing.Store(true)
+	defer ex.writing.Store(false)
+	l.turn.Lock() // closing the pipe frees a writer that is stuck, and so those behind it
+	defer l.turn.Unlock()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -118,9 +118,6 @@ func (l *stdioLink) Write(ctx context.Context, msg jsonrpc.Message) error {
 		return io.ErrClosedPipe
 	default:
 	}
-	ex := exchangeIn(ctx)
-	ex.writing.Store(true)
-	defer ex.writing.Store(false)
 	n, err := l.stdin.Write(append(data, '\n'))
 	ex.sent.Store(n > 0)
 	return err
@@ -165,10 +162,13 @@ func (l *stdioLink) explain(err error) *problem {
 	}
 }
 
+// stackFrames are those of Node and Java, which follow the cause and would crowd it out.
+var stackFrames = regexp.MustCompile(`(?m)^[ \t]+at .*$`)
+
 // lastWords quotes the end of what the process printed, as a clause.
 func (l *stdioLink) lastWords() string {
 	for _, t := range []*tail{&l.said, &l.junk} {
-		if text := strings.TrimSpace(t.String()); text != "" {
+		if text := strings.TrimSpace(stackFrames.ReplaceAllString(t.String(), "")); text != "" {
 			return ", after printing: " + text
 		}
 	}

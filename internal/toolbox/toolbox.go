@@ -119,7 +119,7 @@ func (b *Box) Outages() []Outage { return slices.Clone(b.outages) }
 func (b *Box) Call(ctx context.Context, name string, arguments json.RawMessage) (string, error) {
 	tool, ok := b.tools[name]
 	if !ok {
-		return "", &Error{Rejected, fmt.Sprintf("no tool is named %q%s", name, suggest.Hint(name, b.names()))}
+		return "", &Error{Rejected, fmt.Sprintf("no tool is named %q; %s", name, suggest.Hint(name, b.names()))}
 	}
 	arguments = bytes.TrimSpace(arguments)
 	if len(arguments) == 0 || string(arguments) == "null" {
@@ -129,7 +129,7 @@ func (b *Box) Call(ctx context.Context, name string, arguments json.RawMessage) 
 		return "", &Error{Rejected, fmt.Sprintf("the arguments of %s must be one JSON object", name)}
 	}
 	// The copy is for a write that is still stuck in a pipe when Call returns.
-	return tool.server.call(ctx, &mcp.CallToolParams{Name: tool.Original, Arguments: slices.Clone(arguments)})
+	return tool.server.call(ctx, &mcp.CallToolParams{Name: tool.Original, Arguments: slices.Clone(arguments)}, tool.Reads)
 }
 
 // Close ends every session and child process, within about a second even if they resist.
