@@ -3,6 +3,7 @@ package guard
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -74,20 +75,18 @@ func (c *validCoercion) branch(branches []*jsonschema.Schema, value any, hops in
 	if slices.ContainsFunc(branches, func(s *jsonschema.Schema) bool { return validFits(s, value) }) {
 		return value
 	}
-	var fitting []any
-	nearest := value // if none fits, the error should be about the rule and not the type
+	var fitting, near []any
 	for _, s := range branches {
 		coerced := c.to(s, value, hops)
+		wrapped := validTypeOf(coerced) == "array" && validTypeOf(value) != "array"
 		if validFits(s, coerced) {
 			fitting = append(fitting, coerced)
-		} else if kind := validTypeOf(coerced); kind != "array" || validTypeOf(value) == "array" {
-			if kind != validTypeOf(value) || len(branches) <= 2 && (kind == "object" || kind == "array") {
-				nearest = coerced
-			}
+		} else if !wrapped && !reflect.DeepEqual(coerced, value) {
+			near = append(near, coerced)
 		}
 	}
 	if len(fitting) == 0 {
-		return nearest
+		return append(near, value)[0] // so that the error is about what coercion could not mend
 	}
 	best := fitting[max(0, slices.IndexFunc(fitting, func(v any) bool { return validTypeOf(v) != "array" }))]
 	for _, other := range fitting {

@@ -73,11 +73,11 @@ func (p *parser) argumentsIn(envelope *value, name string) (*value, error) {
 	if name == "" {
 		return nil, errNameless
 	}
-	given, beside := envelope.get(argumentKeys...), emptyObject()
+	named, given, beside := envelope.get(nameKeys...), envelope.get(argumentKeys...), emptyObject()
 	for i, key := range envelope.keys {
 		item := envelope.items[i]
 		isSide := slices.Contains(sideKeys, key.text) && (given.kind != absent || !p.tools.declares(name, key))
-		if item != given && !isSide && item != envelope.get(nameKeys...) {
+		if item != given && !isSide && item != named {
 			beside.add(key, item)
 		}
 	}

@@ -59,7 +59,7 @@ func problem(err error, name string) string {
 	}
 	switch {
 	case errors.Is(err, errCut):
-		return call + " is cut off, so nothing was run; write it again in full."
+		return call + " is cut off, so nothing was run; write it again in full, with its arguments as a JSON object, even an empty one."
 	case errors.Is(err, errNameless):
 		return "The tool call names no tool, so nothing was run; write it again with a name from the tool list."
 	case errors.Is(err, errInvented):

@@ -67,7 +67,7 @@ func (p *parser) fence() {
 		return
 	case p.fencedCall(first) || p.tools.has(language) && p.fencedCall(skipInLine(p.src, info)):
 		return
-	case atEnd(p.src, first) && language != "" && strings.HasPrefix("json", language):
+	case atEnd(p.src, first) && isStartOf(language, "json"):
 		p.take(attempt{end: first, err: errCut})
 		return
 	}
@@ -88,7 +88,7 @@ func (p *parser) fence() {
 func (p *parser) fencedCall(pos int) bool {
 	trial := newParser(p.src, p.tools)
 	trial.pos, trial.effort, trial.missing = pos, p.effort, p.missing
-	trial.spoken, trial.thought, trial.fenced = p.spoken, true, true
+	trial.calls, trial.spoken, trial.thought, trial.fenced = p.calls, p.spoken, true, true
 	found := pos < len(p.src) && trial.markup()
 	p.effort = trial.effort
 	switch {
@@ -96,10 +96,12 @@ func (p *parser) fencedCall(pos int) bool {
 		return p.invented()
 	case trial.err != nil:
 		return p.take(attempt{name: trial.attempted, end: len(p.src), err: trial.err})
-	case found && len(trial.calls) > 0:
-		p.calls, p.fenced = append(p.calls, trial.calls...), trial.fenced
+	case len(trial.calls) > len(p.calls):
+		p.calls, p.fenced = trial.calls, trial.fenced
 		p.drop(trial.pos)
 		return true
+	case found && len(p.calls) > 0 && trial.pos == len(p.src):
+		return p.invented()
 	}
 	return false
 }

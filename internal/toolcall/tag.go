@@ -134,7 +134,7 @@ func (t *tag) classify() {
 
 func squareTagAt(src string, pos int) tag {
 	rest := src[pos:]
-	if len(rest) > 1 && len(rest) < len("[TOOL_CALLS]") && strings.HasPrefix("[TOOL_CALLS]", rest) {
+	if len(rest) > 1 && isStartOf(rest, "[TOOL_CALLS") {
 		return tag{word: strings.ToLower(rest[1:]), partial: true}
 	}
 	match := squareToken.FindStringSubmatch(rest[:min(len(rest), maxTagBytes)])

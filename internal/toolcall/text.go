@@ -73,3 +73,5 @@ func fenceAt(src string, pos int) string {
 	}
 	return src[pos:skipAny(src, pos, rest[:1])]
 }
+
+func isStartOf(part, whole string) bool { return part != "" && strings.HasPrefix(whole, part) }

@@ -46,8 +46,6 @@ func (p *parser) bracketed() bool {
 		}
 		p.fenced = fenced
 	case !known || !p.fresh:
-	case endsLine(p.src, end) && p.tools.filled(name, nothing) && (atEnd(p.src, next) || strings.HasPrefix(p.src[next:], "【")):
-		return p.take(attempt{calls: []Call{{p.tools.plain(name), emptyObject().json()}}, end: end})
 	case atEnd(p.src, skipAny(p.src, body, "`")):
 		return p.take(attempt{name: name, end: len(p.src), err: errCut})
 	case p.assigns(name, skipAny(p.src, next, "(")):
