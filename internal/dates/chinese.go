@@ -85,12 +85,12 @@ func chineseNumber(text string) int {
 	return tens + n
 }
 
-// zhYear gives the year in a group, or 0 if there is none.
-func (m match) zhYear(group int) (y int, relative bool) {
-	if n, ok := zhYears[m.groups[group]]; ok {
+// zhYear gives the year that opens a match, or 0 if there is none.
+func (m match) zhYear() (y int, relative bool) {
+	if n, ok := zhYears[m.groups[1]]; ok {
 		return m.today.Year() + n, true
 	}
-	return fullYear(m.number(group)), false
+	return fullYear(m.number(1)), false
 }
 
 func readZhDay(m match) (reading, bool) {
@@ -159,7 +159,7 @@ func readZhInMonth(m match) (reading, bool) {
 }
 
 func readZhDate(m match) (reading, bool) {
-	y, relative := m.zhYear(1)
+	y, relative := m.zhYear()
 	r := inYear(m.today, y, func(y int) reading { return m.inMonth(partOfYear(y, m.number(2), month), 3) })
 	r.relative = relative
 	return r, !r.invalid || y != 0 || m.groups[3] != ""
@@ -167,7 +167,7 @@ func readZhDate(m match) (reading, bool) {
 
 // readZhClipped reads 8月12, which lacks its 号.
 func readZhClipped(m match) (reading, bool) {
-	y, relative := m.zhYear(1)
+	y, relative := m.zhYear()
 	r := monthDay(m.today, y, m.number(2), m.number(3))
 	r.relative = relative
 	return r, !r.invalid && !counted.MatchString(m.after) && !continuesWord.MatchString(m.groups[3]+m.after)
@@ -181,7 +181,7 @@ func readZhDayOfMonth(m match) (reading, bool) {
 
 // readZhSharedUnit reads 1到5号 and 3至5月. With a hyphen, 8-12号 is a month and a day.
 func readZhSharedUnit(m match) (reading, bool) {
-	y, relative := m.zhYear(1)
+	y, relative := m.zhYear()
 	a, b := m.number(2), m.number(3)
 	if m.groups[4] == "月" {
 		first := nthOfYear(m.today, y, a, month)
@@ -196,7 +196,7 @@ func readZhSharedUnit(m match) (reading, bool) {
 }
 
 func readZhPartOfYear(m match) (reading, bool) {
-	y, relative := m.zhYear(1)
+	y, relative := m.zhYear()
 	n, u := m.number(2)+m.number(3), quarter
 	if half := m.groups[4]; half != "" {
 		n, u = map[string]int{"上": 1, "下": 2}[half], halfYear
@@ -207,7 +207,7 @@ func readZhPartOfYear(m match) (reading, bool) {
 }
 
 func readZhYear(m match) (reading, bool) {
-	y, relative := m.zhYear(1)
+	y, relative := m.zhYear()
 	r := partOfYear(y, 1, year)
 	switch m.groups[2] {
 	case "初":

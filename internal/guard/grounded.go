@@ -74,7 +74,9 @@ func (g *grounding) walk(value any, at argumentPlace) {
 			g.walk(item, at.item(i, len(value)))
 		}
 	case json.Number:
-		g.check(value.String(), strings.TrimSuffix(value.String(), ".0"), at)
+		if whole, ok := strings.CutSuffix(value.String(), ".0"); !ok || !g.sources.holds(value.String()) {
+			g.check(value.String(), whole, at)
+		}
 	case string:
 		text := strings.TrimSpace(value)
 		if strings.ContainsAny(text[:min(1, len(text))], "{[") && at.kind() != exemptKind && json.Valid([]byte(text)) {

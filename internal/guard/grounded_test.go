@@ -36,6 +36,7 @@ var correctCalls = []groundedCall{
 	{user: "describe dw.orders.", arguments: `{"table":"orders","db":"dw"}`},
 	{user: "订单4711怎么了", arguments: `{"orderId":4711}`},
 	{user: "see #4711", arguments: `{"ticket":4711.0}`},
+	{user: "ticket 1.0", arguments: `{"ticket":1.0}`},
 	{user: "did Daily  Sales Report run?", arguments: `{"name":"Daily Sales Report"}`},
 	{user: "A_1 和 B_2", arguments: `{"ids":"A_1, B_2"}`},
 	{user: "open /d/my%20report.txt", arguments: `{"path":"/d/my report.txt"}`},

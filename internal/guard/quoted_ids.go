@@ -27,6 +27,9 @@ var (
 	// proposing is a verb, earlier in the clause, that offers something rather than reports it.
 	proposing = regexp.MustCompile(`(?i)(?:\b(?:set|setting|export|use|using|try|via|enable|disable|increase|raise|lower|reduce|call|wrap|switch|replace|add)\b|` +
 		`设置|设为|配置|用|改为|改成|换成|调[大小高低整]|增[加大]|开启|关闭|启用|通过)[^.;。；|]*$`)
+	// reporting is a word that tells how a thing fared or what it needs.
+	reporting = regexp.MustCompile(`(?i)\b(?:wait(?:s|ing)? (?:for|on)|depends? on|blocked|upstream|downstream|rerun|finished|succeeded|is (?:late|running))\b|` +
+		`依赖|等待|上游|下游|重跑|阻塞|完成`)
 	// notYetThere introduces a name that the writer makes up, openly.
 	notYetThere = regexp.MustCompile(`(?i)(?:\b(?:e\.g\.|for example|such as|new|create|temporary|rename \S+ to)|例如|比如|新建|创建|新增|临时|重命名为)[^.;。；|，]{0,24}$`)
 	codeBefore  = regexp.MustCompile(`(?:(?:^|[^\w-])--?|[$<{@]|\$\{)$`)
@@ -44,7 +47,7 @@ var (
 
 	// optionParts end the names of settings and variables; functionParts begin those of functions.
 	optionParts = wordSet(`home dir path opts options args conf config env url uri port key secret token password timeout size limit level mode memory
-		enabled interval threshold retries count max min version format proxy classpath only`)
+		enabled interval threshold retries count max min version format proxy classpath only failed`)
 	functionParts = wordSet(`try get set to from is as if max min sum avg count collect date time row array map struct regexp concat current unix split
 		str string json parse approx percentile first last dense group sort add num lc ld no on not read write auto`)
 )
@@ -84,10 +87,10 @@ func (s *Sources) isID(c claim) bool {
 	if longHex.MatchString(word) && !plainNumber.MatchString(word) {
 		return true
 	}
-	named := thingBefore.MatchString(c.before) || thingAfter.MatchString(c.after)
 	if isASCIIDigit(firstRune(word)) {
 		return s.isNumericID(c)
 	}
+	named := thingBefore.MatchString(c.before) || thingAfter.MatchString(c.after)
 	parts := strings.Split(word, ".")
 	if slices.ContainsFunc(parts, serialPart.MatchString) {
 		return true
@@ -147,8 +150,18 @@ func (s *Sources) isSnakeID(word string, c claim, named bool) bool {
 	if proposing.MatchString(c.before) {
 		return kin && capitals
 	}
-	return kin || capitals && !slices.Contains(parts, "and")
+	// Capitals alone may be a variable or a constant.
+	inCell := strings.HasSuffix(strings.TrimRight(c.before, " *`"), "|")
+	return kin || capitals && (inCell || reporting.MatchString(c.clause()))
 }
+
+// clause gives a word's neighbours as far as they are in its clause.
+func (c claim) clause() string {
+	before := clauseBreak.Split(c.before, -1)
+	return before[len(before)-1] + " " + clauseBreak.Split(c.after, 2)[0]
+}
+
+var clauseBreak = regexp.MustCompile(`[;；。!！?？]|\. `)
 
 // isHyphenID spots order-12 and a shortened pay-api, but not read-only or Stage-2.
 func (s *Sources) isHyphenID(word string, c claim, named bool) bool {
@@ -161,5 +174,6 @@ func (s *Sources) isHyphenID(word string, c claim, named bool) bool {
 	if isASCIIDigit(lastRune(word)) {
 		return named || shortened || s.stems[first+"-"]
 	}
-	return named && (c.inCode || shortened) || shortened && c.inCode
+	terse := tersePart.MatchString(strings.ReplaceAll(word, "-", "_"))
+	return named && (c.inCode || shortened || terse) || shortened && c.inCode
 }

@@ -40,14 +40,15 @@ type inlineReader struct {
 
 // prose reads the words of text[start:end], apart from SQL written without backticks.
 func (in *inlineReader) prose(start, end int) {
-	text, done := in.text[start:end], 0
-	for _, sql := range sqlInCapitals.FindAllStringIndex(text, -1) {
-		if sql[0] >= done {
-			in.words(start+done, start+sql[0], 0)
-			done = sql[1] + endOfClause.FindStringIndex(text[sql[1]:])[0]
+	for start < end {
+		clauseEnd := start + endOfClause.FindStringIndex(in.text[start:end])[1]
+		wordsEnd := clauseEnd
+		if sql := sqlInCapitals.FindStringIndex(in.text[start:clauseEnd]); sql != nil {
+			wordsEnd = start + sql[0]
 		}
+		in.words(start, wordsEnd, 0)
+		start = clauseEnd
 	}
-	in.words(start+done, end, 0)
 }
 
 func (in *inlineReader) code(start, end int) {

@@ -36,7 +36,7 @@ var (
 
 	logLevel = regexp.MustCompile(`^[\s*_` + "`" + `]*(?:(?:\d[\d/:.,TZ+-]*|\[[^\]]{1,60}\]|\{[^}]{1,60}\}|[A-Z][a-z]{2} +\d\d?|-|\|)[ :]*){0,6}` +
 		`[\[(*]*(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|SEVERE|CRITICAL|FAILED)[\])*:]* +\S|\blevel=(?:error|warn|fatal|info)\b`)
-	exceptionLine = regexp.MustCompile(`\w(?:Exception|Error)[*_]*: +\S|^(?:Caused by: |Exception in thread |Traceback \(most|panic: |at [\w$.]+\(\w+\.\w+:\d+\))`)
+	exceptionLine = regexp.MustCompile(`(?:\b[A-Z]\w*|\w\.)(?:Exception|Error)[*_]*: +\S|^(?:Caused by: |Exception in thread |Traceback \(most|panic: |at [\w$.]+\(\w+\.\w+:\d+\))`)
 	// aboutLogs is code that handles or mentions errors.
 	aboutLogs = regexp.MustCompile(`^(?:--|#|//|/\*|except |catch |raise |throw )|^[^:]*["'][^"']*(?:Exception|Error): `)
 
@@ -49,7 +49,8 @@ var (
 	shellLine     = regexp.MustCompile(`^(?:\$ |sudo |\./|--?[a-z]|[a-z][\w./-]*(?: [\w./=-]+){0,3} --?[A-Za-z])`)
 
 	callout = regexp.MustCompile(`(?i)^(?:\[!\w+\]|(?:[\p{So}\x{FE0F}]\s*)*[*_【]*(?:(?:note|tip|hint|warning|caution|important|summary|conclusion|recommendation|suggestion|` +
-		`(?:suggested |proposed )?fix|next steps?|tl;dr|注|注意(?:事项)?|(?:温馨)?提示|说明|备注|警告|重要|提醒|结论|总结|(?:修复|处理)?建议)[*_]*(?:[:：】]|\*\*$))|建议|[⚠💡ℹ📌])`)
+		`(?:suggested |proposed )?fix|next steps?|tl;dr|注|注意(?:事项)?|(?:温馨)?提示|说明|备注|警告|重要|提醒|结论|总结|(?:修复|处理)?建议)[*_]*(?:[:：】]|\*\*$))|` +
+		`\*\*(?:(?:root )?cause|(?:根本|失败)?原因|根因)(?:\*\*[:：]|[:：]\*\*)|建议|[⚠💡ℹ📌])`)
 )
 
 func looksLikeLog(line string) bool {
@@ -132,7 +133,7 @@ func (r *claimReader) readQuoted(line answerLine) {
 	case r.inStatement || isProposal(line.text):
 		opens := r.inStatement || sqlInCapitals.MatchString(line.text) || strings.HasPrefix(line.text, "SELECT")
 		r.inStatement = opens && !strings.HasSuffix(strings.TrimRight(line.text, "`"), ";") || strings.HasSuffix(line.text, `\`)
-	case r.inCallout:
+	case r.inCallout, strings.HasPrefix(line.text, "—"): // a dash opens an attribution
 		r.claims = appendInline(r.claims, line)
 	default:
 		r.claims = append(r.claims, line.asQuote())

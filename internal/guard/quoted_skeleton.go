@@ -27,10 +27,7 @@ var highlightTag = regexp.MustCompile(`</?(?:mark|b|i|u|em|strong|code|span|font
 
 func skeletonOf(text string) skeleton {
 	// Every layer is undone on both sides, so it does not matter how many a quote kept.
-	for range maxEscapeDepth + 1 {
-		text = unescapeOnce(text)
-	}
-	text = withoutColour(html.UnescapeString(html.UnescapeString(text)))
+	text = withoutColour(html.UnescapeString(html.UnescapeString(unescapeAll(text))))
 	if strings.Contains(text, "<") {
 		text = highlightTag.ReplaceAllString(text, "")
 	}

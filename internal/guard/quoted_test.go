@@ -70,6 +70,10 @@ var correctAnswers = []string{
 	"Spark 3.5.1 (spark-3.5.1, v2.15.0) needs 8192MB, -Xmx4096m, a 64-bit JVM and 2-3 retries; the top-100 ran in 1200 ms.",
 	"任务 20250812 批次在 2025-08-12 03:14:15 失败，任务 3600 秒后超时。",
 	"Create a new table tmp_orders_20250812, 或新建临时表 tmp_pay_d。",
+	"Check ´PYSPARK_PYTHON´ and HADOOP_USER_NAME；将 HADOOP_HEAPSIZE 调大。It waits for one that is UPSTREAM_FAILED.",
+	"> **原因**：数据类型不一致\n\n> **Root cause:** bad data",
+	"> exit code 137\n> — from the task log",
+	"The reply had ´isError: true´.",
 	"All ODS_* tasks, such as those named application_xxx_0001 or {task_id}.",
 }
 
@@ -113,6 +117,8 @@ var wrongAnswers = [][2]string{
 	{"See ´application_123_0001´.", "application_123_0001"},
 	{"See application_1735110773681.", "application_1735110773681"},
 	{"See http://rm.example/app/application_123_0001/logs", "application_123_0001"},
+	{"任务 dwd-order-d 失败", "dwd-order-d"},
+	{"It says ´java.lang.Exception: no quota´", "java.lang.Exception: no quota"},
 	{"Filed as INC-4711.", "INC-4711"},
 	{"> **Note:** see INC-4711", "INC-4711"},
 	{"run 3c1f70aa-52de-4b19-9a07-6e2d81c4f5b3", "3c1f70aa-52de-4b19-9a07-6e2d81c4f5b3"},

@@ -18,8 +18,10 @@ type Sources struct {
 	// stems holds what is left of each id when its last parts are cut off.
 	stems map[string]bool
 
-	days  knownDays
-	dated int // how many of seen are in days
+	days knownDays
+	// daysNamed and daysWritten count how many of seen were read for the user's
+	// periods, and for days spelt out.
+	daysNamed, daysWritten int
 
 	quotable []skeleton // one for each of the first of seen
 	names    tokenIndex

@@ -37,22 +37,6 @@ var (
 	epochDigits  = regexp.MustCompile(`^1\d{9}(?:\d{3}|\.\d{1,9})?$`)
 )
 
-// knownDays brings the days up to date.
-func (s *Sources) knownDays() *knownDays {
-	for _, source := range s.seen[s.dated:] {
-		if source.byUser {
-			s.days.addNamed(source.text, source.said)
-		}
-		text := source.text
-		for range maxEscapeDepth {
-			text = unescapeOnce(text)
-		}
-		s.days.addWritten(text, source.said)
-	}
-	s.dated = len(s.seen)
-	return &s.days
-}
-
 func (k *knownDays) addNamed(text string, said time.Time) {
 	today := dayNumberOf(said)
 	if meansNow.MatchString(text) {
@@ -161,18 +145,34 @@ func (s *Sources) readDate(value string, cued bool) (writtenDate, bool) {
 var restOfTimestamp = regexp.MustCompile(`^(?:[+-]\d\d:?\d\d)?(?: ?\[?(?:[A-Z]{2,4}|[A-Z][a-z]+/\w+)\]?)?$`)
 
 // hasDate reports whether a date has a source.
+// Results are long, so they are searched for days only as far as need be.
 func (s *Sources) hasDate(date writtenDate, role dateRole) bool {
-	known := s.knownDays()
+	for ; s.daysNamed < len(s.seen); s.daysNamed++ {
+		if source := s.seen[s.daysNamed]; source.byUser {
+			s.days.addNamed(source.text, source.said)
+		}
+	}
+	for ; !s.days.has(date, role); s.daysWritten++ {
+		if s.daysWritten == len(s.seen) {
+			return false
+		}
+		s.days.addWritten(unescapeAll(s.seen[s.daysWritten].text), s.seen[s.daysWritten].said)
+	}
+	return true
+}
+
+// has takes a month if any of its days is known, and a range if both its ends are.
+func (k *knownDays) has(date writtenDate, role dateRole) bool {
 	if !date.period {
-		return slices.ContainsFunc(date.readings, func(day time.Time) bool { return known.covers(dayNumberOf(day), role) })
+		return slices.ContainsFunc(date.readings, func(day time.Time) bool { return k.covers(dayNumberOf(day), role) })
 	}
 	from, to := date.readings[0], date.readings[1]
 	first, last := dayNumberOf(from), dayNumberOf(to)
 	if oneMonth := from.Day() == 1 && from.AddDate(0, 1, -1).Format(time.DateOnly) == to.Format(time.DateOnly); !oneMonth {
-		return known.covers(first, startDate) && known.covers(last, endDate)
+		return k.covers(first, startDate) && k.covers(last, endDate)
 	}
 	for day := first; day <= last; day++ {
-		if known.covers(day, role) {
+		if k.covers(day, role) {
 			return true
 		}
 	}

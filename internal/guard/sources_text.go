@@ -63,6 +63,13 @@ func unescapeOnce(text string) string {
 	}
 }
 
+func unescapeAll(text string) string {
+	for range maxEscapeDepth + 1 {
+		text = unescapeOnce(text)
+	}
+	return text
+}
+
 // readEscape reads what follows a backslash.
 func readEscape(text string) (r rune, size int) {
 	const unitSize = len("u0000")
