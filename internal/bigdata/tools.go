@@ -113,7 +113,7 @@ func status(ctx context.Context, l lookup) (result, error) {
 			rest = append(rest, other)
 		}
 	}
-	if r.OtherRuns = append(failed, rest...); len(r.OtherRuns) > maxOtherRuns {
+	if r.OtherRuns = slices.Concat(failed, rest); len(r.OtherRuns) > maxOtherRuns {
 		r.note(fmt.Sprintf("%d of %d other runs are listed", maxOtherRuns, len(r.OtherRuns)))
 		r.OtherRuns = r.OtherRuns[:maxOtherRuns]
 	}

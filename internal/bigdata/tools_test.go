@@ -244,6 +244,7 @@ func TestCheck(t *testing.T) {
 		"tasks.csv:2: the row names no task":    {log: "", "tasks.csv": "task,owner\n,ops"},
 		`tasks.csv:2: run "1" has no date`:      {log: "", "tasks.csv": "task,run\na,1"},
 		`tasks.csv:2: "A" and "a" count as two`: {log: "", "tasks.csv": "task\nA"},
+		`"P" and "p" count as two projects`:     {log: "", "tasks.csv": "task,project\na,p\nb,P"},
 		"tasks.csv:3: a is failed here":         {log: "", "tasks.csv": "task,date,status\na,20250812,ok\na,2025-08-12,failed"},
 		`tasks.csv:4: "a" could be p/a or q/a`:  {log: "", "tasks.csv": "task,project\na,p\na,q\na,"},
 	} {

@@ -47,20 +47,30 @@ func count(n int, thing string) string {
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
-// lookalikes finds listed names that were probably meant to be another task's.
+// lookalikes finds listed names that were probably meant to be another task's, project's or workflow's.
 func (l *taskList) lookalikes(logged map[platform.Name]bool) []error {
-	key := func(task string) string { return strings.TrimRight(strings.ToLower(norm.NFKC.String(task)), ".。") }
-	spelling, hasLogs := map[string]string{}, map[string]bool{}
+	type named struct{ kind, text string }
+	partsOf := func(n platform.Name) []named {
+		return []named{{"tasks", n.Task}, {"projects", n.Project}, {"workflows", n.Workflow}}
+	}
+	key := func(n named) named {
+		return named{n.kind, strings.TrimRight(strings.ToLower(norm.NFKC.String(n.text)), ".。")}
+	}
+	spelling, settled := map[named]string{}, map[named]bool{}
 	for name := range logged {
-		spelling[key(name.Task)], hasLogs[name.Task] = name.Task, true
+		for _, n := range partsOf(name) {
+			spelling[key(n)], settled[n] = n.text, true
+		}
 	}
 	var problems []error
 	for _, t := range l.tasks {
-		name := t.Name.Task
-		if other, seen := spelling[key(name)]; !seen {
-			spelling[key(name)] = name
-		} else if other != name && !hasLogs[name] {
-			problems = append(problems, fmt.Errorf("%s: %q and %q count as two tasks; if they are one, spell it as its logs do", t.place, name, other))
+		for _, n := range partsOf(t.Name) {
+			if other, seen := spelling[key(n)]; !seen {
+				spelling[key(n)] = n.text
+			} else if other != n.text && !settled[n] {
+				problems = append(problems, fmt.Errorf("%s: %q and %q count as two %s; if they are one, spell them alike, and as in the logs' paths", t.place, n.text, other, n.kind))
+			}
+			settled[n] = true
 		}
 	}
 	return problems
