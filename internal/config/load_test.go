@@ -155,7 +155,7 @@ func TestMistakes(t *testing.T) {
 	isolate(t)
 	const model, server = "model:\n  name: m\n  base_url: http://h/v1\n  ", "mcpServers:\n  s:\n    command: c\n    "
 	for text, want := range map[string]string{
-		"packs: []\nmodle: {}":          `:2: unknown key "modle"; did you mean "model"?`,
+		"packs: []\nmodl: {}":           `:2: unknown key "modl"; did you mean "model"?`,
 		"server: {tokens: {}}":          `:1: unknown key "server"`,
 		"- a":                           ":1: the settings must be keys and values",
 		"model: qwen3":                  ":1: model must hold keys and values",

@@ -21,13 +21,14 @@ var (
 )
 
 var (
-	setterCall = regexp.MustCompile(`(?i)(?:option|set|put|config|property|header)\(\\*["']$`)
-	apiPrefix  = regexp.MustCompile(`(?i)\b(?:api|access|secret|private) $`)
-	parserTalk = regexp.MustCompile(`(?i)\b(?:unexpected|unrecognized|unknown|illegal|expected|offending|near|at|next|last|current|page|continuation|paging) $`)
-	reference  = regexp.MustCompile(`^[A-Za-z]\w*[._][A-Za-z_.]+[(\[]|^(?:[a-z]+\.)+[\w$]*(?:Exception|Error)\b|^(?:[{\[|]|\{\}|\[\])$|^\{["'\\]`)
-	authScheme = regexp.MustCompile(`^(?i:bearer|basic|negotiate|ntlm|token|apikey|digest|oauth|aws|oss|aws4-hmac-sha256)[ \t]+`)
-	authParams = regexp.MustCompile(`^(?:[\w-]+=(?:"[^"\n]*"|[^\s,"'=]+)(?:, ?)?)+`)
-	cookies    = regexp.MustCompile(`^[\w.-]+=(?:"[^"\s]+"|[^\s;"'\\]*)(?:; ?[\w.-]+=(?:"[^"\s]+"|[^\s;"'\\]*))*`)
+	reference   = regexp.MustCompile(`^[A-Za-z]\w*[._][A-Za-z_.]+[(\[]|^(?:[a-z]+\.)+[\w$]*(?:Exception|Error)\b|^(?:[{\[|]|\{\}|\[\])$|^\{["'\\]`)
+	authScheme  = regexp.MustCompile(`^(?i:bearer|basic|negotiate|ntlm|token|apikey|digest|oauth|aws|oss|aws4-hmac-sha256)[ \t]+`)
+	authParams  = regexp.MustCompile(`^(?:[\w-]+=(?:"[^"\n]*"|[^\s,"'=]+)(?:, ?)?)+`)
+	cookies     = regexp.MustCompile(`^[\w.-]+=(?:"[^"\s]+"|[^\s;"'\\]*)(?:; ?[\w.-]+=(?:"[^"\s]+"|[^\s;"'\\]*))*`)
+	setters     = strings.Fields("option set put config setproperty setheader addheader")
+	keyKinds    = strings.Fields("api access secret private")
+	tokenKinds  = strings.Fields("api access auth bearer refresh session my")
+	parserWords = strings.Fields("unexpected unrecognized unknown illegal expected offending near at next last current page continuation paging")
 	// Words with which a sentence about a credential goes on.
 	proseWords = strings.Fields(`a an the is was are be has have had not must may should cannot can can't could does did will for to of in on or and if it
 		this that with from by please expired invalid incorrect wrong missing required denied failed failure error unknown unable unset revoked
@@ -53,7 +54,9 @@ func (s *scanner) afterName(start, end int) {
 			n.start++ // the n of an escaped line break
 		}
 		if strings.EqualFold(s.text[n.start:n.end], "key") {
-			n.start -= len(apiPrefix.FindString(s.text[max(0, n.start-16):n.start]))
+			if word := s.wordBefore(n.start, " "); slices.Contains(keyKinds, word) {
+				n.start -= len(word + " ")
+			}
 		}
 	}
 	n.text = s.text[n.start:n.end]
@@ -87,12 +90,13 @@ func (s *scanner) assigned(n name, sign string, at int) {
 	at += len(authScheme.FindString(head(s.text[at:], 32)))
 	v := s.valueAt(at)
 	if n.kind == token && strings.EqualFold(n.text, "token") {
-		line := s.behind(n.start)
-		if parserTalk.MatchString(line) {
+		word := s.wordBefore(n.start, " ")
+		if slices.Contains(parserWords, word) {
 			return
 		}
-		if isColon && len(line) > 1 && before == ' ' && isLetter(line[len(line)-2]) {
-			n.kind = doubtful // a sentence: "Invalid token: …"
+		inSentence := word != "" || s.wordBefore(n.start, ", ") != ""
+		if isColon && inSentence && !slices.Contains(tokenKinds, word) {
+			n.kind = doubtful // "Invalid token: …"
 		}
 	}
 	if v.quoted || (!isCode(n, v.text) && (!isColon || !isProse(v.text))) {
@@ -176,7 +180,9 @@ func (s *scanner) inList(n name, rest string) bool {
 	gap := valueField.FindString(rest)
 	if gap == "" {
 		line := s.behind(n.start)
-		isPair := setterCall.MatchString(line) || (isDotted && strings.HasSuffix(strings.TrimRight(line, `\"'`), "("))
+		opening := strings.TrimRight(line, `\"'`)
+		isSetter := opening != line && slices.Contains(setters, s.wordBefore(n.start, "("+line[len(opening):]))
+		isPair := isSetter || (isDotted && strings.HasSuffix(opening, "("))
 		if isFlag || isPair {
 			gap = nextItem.FindString(rest)
 		}

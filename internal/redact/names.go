@@ -43,9 +43,10 @@ var nameKeywords = []string{"password", "passwd", "pwd", "passphrase", "pass", "
 var (
 	// Words that make a name a question or an error code: hasPassword, InvalidToken.
 	aboutWords = strings.Fields("invalid expired missing malformed unexpected has is")
-	// Words that make a token a paging cursor, or a unit of a parser or of a language model.
+	// Words that make a token a paging cursor, an id, or a unit of a parser or of a language model.
 	otherTokenWords = strings.Fields(`page paging pagination next prev previous continuation continue cursor scroll marker resume sync delta
-		idempotency progress eos bos pad unk stop start end first last max min per total num input output prompt completion offending expected`)
+		idempotency progress eos bos pad unk stop start end first last max min per total num input output prompt completion offending expected
+		file folder doc document spreadsheet`)
 	// Words that make a pass a round of work.
 	otherPassWords = strings.Fields("first second last single multi one two test tests check checks is num total compiler optimizer")
 )
@@ -135,13 +136,13 @@ var (
 		`%s|\$[A-Z_]+|\$\{[\w.:]+\}|\{\{[^{}]*\}\}|<[A-Za-z_ -]+>|` + // it is filled in later
 		`\S*\.(?:keytab|jceks|jks|pem|p12|json|txt|password|xml|properties))$`) // it is in a file
 	location   = regexp.MustCompile(`^(?:[\w+.-]+://|[~.]{0,2}/[\w.-]+/|[A-Za-z]:\\)`)
-	codeName   = regexp.MustCompile(`^(?:[a-z][a-z0-9]*\.){2,}[A-Z][\w$]*$|^[A-Z]+(?:_[A-Z]+)+$|^(?:[A-Z]?[a-z]{2,})+$|^[a-z]+(?:[-_.][a-z]+)+$`)
+	codeName   = regexp.MustCompile(`^(?:[a-z][a-z0-9]*\.){2,}[A-Z][\w$]*$|^[A-Z]+(?:_[A-Z]+)+$|^[A-Z]{1,12}$|^[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15})*$|^[a-z]+(?:[-_.][a-z]+)+$`)
 	folderPath = regexp.MustCompile(`^(?:/|[A-Za-z]:\\)`)
 )
 
 const (
 	maxStandInLength = 256
-	minRandomLength  = 8
+	minRandomLength  = 6
 )
 
 func isStandIn(value string) bool {

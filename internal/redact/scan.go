@@ -84,6 +84,15 @@ func (s *scanner) behind(at int) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
+// wordBefore gives, in lower case, the word that gap separates from a place, or "".
+func (s *scanner) wordBefore(at int, gap string) string {
+	if !strings.HasSuffix(s.text[:at], gap) {
+		return ""
+	}
+	end := at - len(gap)
+	return strings.ToLower(s.text[s.skipBack(end, isLetter):end])
+}
+
 // byteAt gives zero outside the text.
 func (s *scanner) byteAt(at int) byte {
 	if at < 0 || at >= len(s.text) {

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -35,7 +36,7 @@ var shapeRules = []rule{
 	after("api.telegram.org/bot", `(\d+:[\w-]+)`),
 	after("jdbc:oracle:", `\w+:[\w$#]+/([^\s@]+)@`),
 	after("sqlplus ", `(?:-\w+ +)*[\w$#]+/([^\s@]+)`),
-	after("account.key.", `[\w.-]+\.(?:net|cn)(?:\\*["']?[ \t]*[=:, ][ \t]*\\*["']?|</name>\s*<value>)([\w+/]{16,}=*)`),
+	after("account.key.", `[\w-]+(?:\.\w+){3}\.(?:net|cn)(?:\\*["']?[ \t]*[=:, ][ \t]*\\*["']?|</name>\s*<value>)([\w+/]{16,}=*)`),
 
 	{"eyj", (*scanner).jwt},
 	{"bearer ", (*scanner).bearer},
@@ -102,9 +103,11 @@ var (
 	keyBlockEnd   = regexp.MustCompile(`^-----END [A-Z0-9 ]{1,48}-----`)
 	keyBlockLines = regexp.MustCompile(`^(?:(?:\s|\\+[nr])+(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info): [\w,-]+))*`)
 	cursorName    = regexp.MustCompile(`(?i)(?:cursor|(?:page|next|continuation)[_-]?token)[\\"']*\s*[:=][\s\\"']*$`)
+	upToHost      = regexp.MustCompile(`^@(?:[^/?;,']*@)?(?:[^=,']*[^=,'/]@)?`) // past any @ in the password, but none in a query
+	generatedKey  = regexp.MustCompile(`^(?:\w{8}(?:-\w{4}){3}-\w{12}$|[\w-]*[A-Za-z0-9]{20}[\w-]*$)`)
 	portFirst     = regexp.MustCompile(`^(?:\d{1,5}|port|\$?\{\w+\})(?:[/?#,;)]|$)`)
 	sqlClause     = regexp.MustCompile(`(?i)^(?:with +\S+ +)?(?:by|as) +(?:password +|values +)?`)
-	sqlStatement  = regexp.MustCompile(`(?i)\b(?:(?:create|alter) +(?:user|role)|grant|connect +to)\b`)
+	sqlStatements = []string{"create user", "alter user", "create role", "alter role", "grant ", "connect to"}
 )
 
 func (s *scanner) privateKey(start, end int) {
@@ -141,12 +144,7 @@ func (s *scanner) urlUserInfo(start, end int) {
 	if strings.ContainsAny(user, "/?[") {
 		return
 	}
-	// The host follows the last @ before the path.
-	authority := rest[at:]
-	if path := strings.IndexAny(authority, "/?;,'"); path >= 0 {
-		authority = authority[:path]
-	}
-	last := at + strings.LastIndexByte(authority, '@')
+	last := at + len(upToHost.FindString(rest[at:])) - 1
 	if !hasPassword {
 		user, secret, hasPassword = strings.Cut(rest[:last], ":") // the user is an e-mail address
 	}
@@ -177,7 +175,9 @@ func (s *scanner) identifiedBy(start, end int) {
 		return
 	}
 	// In lower case and outside a statement, these are everyday words.
-	if v := s.valueAt(end + len(clause)); !isStandIn(v.text) && (isUpper(s.text[end]) || sqlStatement.MatchString(s.behind(start))) {
+	line := strings.ToLower(s.behind(start))
+	inStatement := slices.ContainsFunc(sqlStatements, func(words string) bool { return strings.Contains(line, words) })
+	if v := s.valueAt(end + len(clause)); !isStandIn(v.text) && (isUpper(s.text[end]) || inStatement || (v.quoted && strings.Contains(line, "@"))) {
 		s.add(v.start, v.end)
 	}
 }
@@ -198,5 +198,3 @@ func (s *scanner) queryKey(start, end int) {
 		s.add(end, stop)
 	}
 }
-
-var generatedKey = regexp.MustCompile(`^(?:[0-9a-fA-F-]{20,}$|[\w-]*[A-Za-z0-9]{20}[\w-]*$)`)

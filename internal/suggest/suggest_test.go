@@ -25,7 +25,7 @@ func TestHint(t *testing.T) {
 		"there are none":            nil,
 		"use one of: a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, …": strings.Split("abcdefghijklmnopqrstuvwxyz", ""),
 	} {
-		if got := Hint("modle", known); got != want {
+		if got := Hint("modl", known); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -39,7 +39,7 @@ func Parse(file string, data []byte) (Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return root, root.syntaxError(err)
+			return root, root.syntaxError(err, data)
 		}
 		if err := (&flattener{root: root, open: map[*yaml.Node]bool{}}).flatten(&doc); err != nil {
 			return root, err
@@ -170,7 +170,22 @@ func (n Node) locate(err error) (Node, string) {
 	return n, message[len(match[0]):]
 }
 
-func (n Node) syntaxError(err error) error {
+// What copying from a web page or a chat brings along, and the library's messages do not name.
+var pasteFaults = []struct {
+	pattern *regexp.Regexp
+	message string
+}{
+	{regexp.MustCompile("(?m)^```"), "this line is a Markdown fence; remove the lines that start with ```"},
+	{regexp.MustCompile(`(?m)^[ -]*(?:[\w"]+:)?[\x{A0}\x{3000}]`), "this line has a no-break or full-width space; type a plain space instead"},
+}
+
+func (n Node) syntaxError(err error, data []byte) error {
+	for _, fault := range pasteFaults {
+		if found := fault.pattern.FindIndex(data); found != nil {
+			n.line = 1 + bytes.Count(data[:found[0]], []byte("\n"))
+			return n.Errorf("%s", fault.message)
+		}
+	}
 	at, message := n.locate(err)
 	if strings.Contains(message, "UTF-8") {
 		return at.Errorf("the file is not UTF-8; save it as UTF-8")

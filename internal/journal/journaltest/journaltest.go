@@ -62,16 +62,17 @@ func create(t *testing.T, store journal.Store, run journal.Run) journal.Owner {
 	return owner
 }
 
-func wantState(t *testing.T, store journal.Store, id string, status journal.Status, events int) {
+// wantState checks that the run "r" has the status, and its first event alone.
+func wantState(t *testing.T, store journal.Store, status journal.Status) {
 	t.Helper()
-	run, err := store.Get(t.Context(), id)
+	run, err := store.Get(t.Context(), "r")
 	must(t, err)
 	listed, err := store.List(t.Context(), journal.Filter{})
 	must(t, err)
-	stored, err := store.Events(t.Context(), id, 0)
+	stored, err := store.Events(t.Context(), "r", 0)
 	must(t, err)
-	if run.Status != status || listed[0].Status != status || len(stored) != events {
-		t.Fatalf("got %s, listed as %s, with %d events; want %s with %d", run.Status, listed[0].Status, len(stored), status, events)
+	if run.Status != status || listed[0].Status != status || len(stored) != 1 {
+		t.Fatalf("got %s, listed as %s, with %d events; want %s with one", run.Status, listed[0].Status, len(stored), status)
 	}
 }
 
@@ -115,7 +116,7 @@ func badAppend(t *testing.T, a, b journal.Store) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	wantError(t, a.Append(cancelled, owner, journal.Answered, event(2, "")), context.Canceled)
-	wantState(t, b, "r", journal.Running, 1)
+	wantState(t, b, journal.Running)
 	must(t, a.Append(t.Context(), owner, journal.Answered, event(2, "")))
 }
 
@@ -141,7 +142,7 @@ func oneOwner(t *testing.T, a, b journal.Store) {
 	must(t, a.Release(ctx, first))
 	_, err = b.Claim(ctx, "r")
 	wantError(t, err, journal.ErrBusy)
-	wantState(t, b, "r", journal.NeedsApproval, 1)
+	wantState(t, b, journal.NeedsApproval)
 	must(t, a.Append(ctx, second, journal.Answered, event(2, "")))
 }
 
@@ -161,13 +162,13 @@ func manyClaimers(t *testing.T, a, b journal.Store) {
 
 func interrupted(t *testing.T, a, b journal.Store) {
 	create(t, a, journal.Run{ID: "r"})
-	wantState(t, a, "r", journal.Running, 1)
-	wantState(t, b, "r", journal.Running, 1)
+	wantState(t, a, journal.Running)
+	wantState(t, b, journal.Running)
 	must(t, a.Close())
-	wantState(t, b, "r", journal.Interrupted, 1)
+	wantState(t, b, journal.Interrupted)
 	_, err := b.Claim(t.Context(), "r")
 	must(t, err)
-	wantState(t, b, "r", journal.Running, 1)
+	wantState(t, b, journal.Running)
 }
 
 func watching(t *testing.T, a, b journal.Store) {
