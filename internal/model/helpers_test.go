@@ -62,14 +62,14 @@ func ask(t *testing.T, c *model.Client, request model.Request) *model.Reply {
 	return o.reply
 }
 
-func askInVain(t *testing.T, c *model.Client, request model.Request, want model.Fault) *model.Error {
+func askInVain(t *testing.T, c *model.Client, request model.Request, want model.Fault) model.Error {
 	t.Helper()
 	o := collect(t.Context(), c, request)
 	failed, ok := errors.AsType[*model.Error](o.err)
 	if !ok || failed.Fault != want {
 		t.Fatalf("got reply %+v and error %#v, want fault %s", o.reply, o.err, want)
 	}
-	return failed
+	return *failed
 }
 
 func same[T any](t *testing.T, what string, got, want T) {
