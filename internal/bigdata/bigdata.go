@@ -2,6 +2,7 @@
 package bigdata
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/plumb-agent/plumb/internal/bigdata/files"
 	"github.com/plumb-agent/plumb/internal/bigdata/platform"
+	"github.com/plumb-agent/plumb/internal/config"
 	"github.com/plumb-agent/plumb/internal/suggest"
 	"github.com/plumb-agent/plumb/internal/yamlfile"
 )
@@ -57,14 +59,11 @@ func Open(opts Options) (*Platforms, error) {
 	if err := opts.Section.Decode(&section); err != nil {
 		return nil, err
 	}
-	p, zone := &Platforms{}, time.Local
-	if section.TimeZone != "" {
-		var err error
-		if zone, err = time.LoadLocation(section.TimeZone); err != nil {
-			return nil, opts.Section.Key("time_zone").Errorf("unknown time zone %q; use a name such as Asia/Shanghai", section.TimeZone)
-		}
-		p.zone = zone
+	ownZone, err := config.TimeZone(opts.Section.Key("time_zone"))
+	if err != nil {
+		return nil, err
 	}
+	p, zone := &Platforms{zone: ownZone}, cmp.Or(ownZone, time.Local)
 	platforms := opts.Section.Key("platforms")
 	for _, name := range platforms.Keys() {
 		settings := platforms.Key(name)

@@ -15,16 +15,21 @@ var (
 	zoneInitial = regexp.MustCompile(`(?:^|[/_-])[a-z]`)
 )
 
-func (s *Settings) readTimeZone(root yamlfile.Node) error {
-	node := root.Key("time_zone")
+func (s *Settings) readTimeZone(root yamlfile.Node) (err error) {
+	s.TimeZone, err = TimeZone(root.Key("time_zone"))
+	return err
+}
+
+// TimeZone reads a zone's name or offset. It gives nil if none is written.
+func TimeZone(node yamlfile.Node) (*time.Location, error) {
 	var name string
 	if err := node.Decode(&name); err != nil || name == "" {
-		return err
+		return nil, err
 	}
-	if s.TimeZone = findZone(strings.TrimSpace(name)); s.TimeZone == nil {
-		return node.Errorf("unknown time zone %q; write a name such as Asia/Shanghai or UTC, or an offset such as +08:00", name)
+	if zone := findZone(strings.TrimSpace(name)); zone != nil {
+		return zone, nil
 	}
-	return nil
+	return nil, node.Errorf("unknown time zone %q; write a name such as Asia/Shanghai or UTC, or an offset such as +08:00", name)
 }
 
 func findZone(name string) *time.Location {
