@@ -14,6 +14,8 @@ const (
 	leastShare, usualShare, mostShare = 50, 70, 150
 	// Tools smaller than this share of the messages vanish in the estimate's error.
 	visibleShare = 25
+	// A chat template may supply a system message where there is none.
+	defaultSystemTokens = 30
 )
 
 const (
@@ -67,12 +69,14 @@ func (c *Client) checkTools(ctx context.Context, d *draft, reply *Reply) error {
 // the messages, and too small for messages and tools.
 func fitsMessagesAlone(d *draft, input int) bool {
 	messages, tools := messageTokens(d.messages...), toolTokens(d.tools)
-	// A template may add a system message of its own.
-	const preamble = 40
+	own := input
+	if len(d.messages) > 0 && d.messages[0].Role != System {
+		own -= defaultSystemTokens
+	}
 	return tools*100 >= messages*visibleShare &&
 		input*100 >= messages*leastShare &&
-		(input-preamble)*100 <= messages*mostShare &&
-		input*100 < (messages+tools)*usualShare
+		own*100 <= messages*mostShare &&
+		own*100 < (messages+tools)*usualShare
 }
 
 // countIgnoresTools asks whether the count stays the same without the tools,

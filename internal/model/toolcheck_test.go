@@ -47,6 +47,14 @@ func TestSilentlyDroppedTools(t *testing.T) {
 		})
 	}
 
+	t.Run("a short question under the template's own system message", func(t *testing.T) {
+		server := modeltest.Serve(t, func(r modeltest.Request) modeltest.Response {
+			return modeltest.Response{Text: "hi", Usage: model.Usage{Input: 26 + words(r)}}
+		})
+		short := model.Request{Messages: []model.Message{{Role: model.User, Content: "is it up yet?"}}, Tools: withTools.Tools}
+		askInVain(t, clientOf(server), short, model.NoTools)
+	})
+
 	t.Run("a call proves that tools arrive", func(t *testing.T) {
 		server := modeltest.Script(t, modeltest.Call("status", "{}"), modeltest.Response{Text: "hi", Usage: model.Usage{Input: 304}})
 		client := clientOf(server)
