@@ -34,6 +34,7 @@ type Expr struct {
 
 var (
 	variable          = regexp.MustCompile(`\$([A-Za-z_]\w*)`)
+	undefinedFunction = regexp.MustCompile(`function not defined: (\w+)/0`)
 	undefinedVariable = regexp.MustCompile(`variable not defined: \$(\w+)`)
 )
 
@@ -41,7 +42,10 @@ var (
 func Compile(source string, known []string) (*Expr, error) {
 	query, err := gojq.Parse(source)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not valid jq: %w", source, err)
+		return nil, invalid(source, err)
+	}
+	if query.Op == gojq.OpAssign {
+		return nil, fmt.Errorf("%q assigns with =; compare with ==", source)
 	}
 	e := &Expr{source: source}
 	var declared []string
@@ -58,7 +62,38 @@ func Compile(source string, known []string) (*Expr, error) {
 	if name := undefinedVariable.FindStringSubmatch(err.Error()); name != nil {
 		return nil, fmt.Errorf("$%s is not defined here; %s", name[1], suggest.Hint(name[1], known))
 	}
-	return nil, fmt.Errorf("%q is not valid jq: %w", source, err)
+	if name := undefinedFunction.FindStringSubmatch(err.Error()); name != nil {
+		if slices.Contains(known, name[1]) {
+			return nil, fmt.Errorf("%q lacks a $; write $%s", source, name[1])
+		}
+		return nil, fmt.Errorf(`%q calls %s, which jq does not have; correct it, or write "%[2]s" if it is text`, source, name[1])
+	}
+	return nil, invalid(source, err)
+}
+
+// habits are what other languages write, and jq does not.
+var habits = []struct {
+	pattern *regexp.Regexp
+	fix     string
+}{
+	{regexp.MustCompile(`\$\{`), "write $name, with no braces"},
+	{regexp.MustCompile(`['‘’“”]`), `put text in plain double quotes, as in "text"`},
+	{regexp.MustCompile(`&&|\|\|`), "write and, or"},
+	{regexp.MustCompile(`(?:^|[\s(])(?:!|not )[$(.]`), "negate with (… | not)"},
+	{regexp.MustCompile(`\.\p{Han}`), `write such a key as .["名称"]`},
+}
+
+func invalid(source string, err error) error {
+	return fmt.Errorf("%q is not valid jq: %w; %s", source, err, fixFor(source))
+}
+
+func fixFor(source string) string {
+	for _, habit := range habits {
+		if habit.pattern.MatchString(source) {
+			return habit.fix
+		}
+	}
+	return "check its brackets, quotes and operators"
 }
 
 // String gives the source.

@@ -9,8 +9,10 @@ import (
 	"github.com/plumb-agent/plumb/internal/markdown"
 )
 
-// maxParentheses bounds the search for the end of one \( … ).
-const maxParentheses = 200
+const (
+	maxParentheses = 200 // bounds the search for the end of one \( … )
+	maxShownRunes  = 60
+)
 
 // Template is text with jq between \( and ), as in a jq string.
 type Template struct {
@@ -30,7 +32,7 @@ func CompileTemplate(source string, known []string) (*Template, error) {
 		end, ok := endOfHole(rest)
 		if !ok {
 			line, _, _ := strings.Cut(rest, "\n")
-			return nil, fmt.Errorf(`\(%s is not valid jq closed by ")"`, markdown.Shorten(line, 60))
+			return nil, fmt.Errorf(`\(%s is not valid jq closed by ")"; %s`, markdown.Shorten(line, maxShownRunes), fixFor(line))
 		}
 		hole, err := Compile(rest[:end], known)
 		if err != nil {
@@ -63,9 +65,6 @@ func (t *Template) Plain(vars Vars) (string, error) { return t.fill(vars, Text) 
 // Markdown fills the template so that values stay text, and lists and objects are drawn.
 func (t *Template) Markdown(vars Vars) (string, error) {
 	return t.fill(vars, func(value any) string {
-		if object, ok := value.(map[string]any); ok && object[rendered] != nil {
-			return Text(object[rendered])
-		}
 		if value == nil {
 			return "—"
 		}
@@ -81,7 +80,11 @@ func (t *Template) fill(vars Vars, show func(any) string) (string, error) {
 			return "", err
 		}
 		out.WriteString(t.literals[i])
-		out.WriteString(show(value))
+		if object, ok := value.(map[string]any); ok && object[rendered] != nil {
+			out.WriteString(Text(object[rendered]))
+		} else {
+			out.WriteString(show(value))
+		}
 	}
 	out.WriteString(t.literals[len(t.holes)])
 	return strings.TrimSpace(out.String()), nil

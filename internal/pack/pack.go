@@ -3,11 +3,10 @@ package pack
 import (
 	"cmp"
 	"maps"
-	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/plumb-agent/plumb/internal/config"
-	"github.com/plumb-agent/plumb/internal/expr"
 	"github.com/plumb-agent/plumb/internal/knowledge"
 	"github.com/plumb-agent/plumb/internal/lang"
 	"github.com/plumb-agent/plumb/internal/suggest"
@@ -132,7 +131,7 @@ func (s *Set) addManifest(source Source, voices map[string]*Voice) (*Voice, erro
 		}
 	}
 	voice.override(m.Voice)
-	voices[cmp.Or(m.Name, path.Base(source.Origin))] = voice
+	voices[cmp.Or(m.Name, filepath.Base(source.Origin))] = voice
 	if voice.Role != (lang.Text{}) || s.Voice.Role == (lang.Text{}) {
 		s.Voice = voice
 	}
@@ -148,7 +147,7 @@ func checkSections(node yamlfile.Node, sections map[string]lang.Text) error {
 			return node.Key(name).Errorf("the prompt has no section %q; %s", name, suggest.Hint(name, Sections))
 		}
 		for _, source := range []string{sections[name].Zh, sections[name].En} {
-			if _, err := expr.CompileTemplate(source, SectionVars); err != nil {
+			if _, err := compileTemplate(source, SectionVars); err != nil {
 				return node.Key(name).Errorf("%w", err)
 			}
 		}

@@ -68,7 +68,11 @@ func (in *Input) IsDate() bool { return in.Type == "date" }
 // Placeholder matches {input} in an ask.
 var Placeholder = regexp.MustCompile(`\{(\w+)\}`)
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// A pattern written for validation, ^…$, would never match inside a question.
+	anchors = regexp.MustCompile(`^(\(\?\w+\))?\^(.*[^\\])\$$`)
+)
 
 func readScenario(root yamlfile.Node, voice *Voice) (*Scenario, error) {
 	var file struct {
@@ -115,9 +119,12 @@ func (s *Scenario) readInputs() error {
 		if err := in.Layout.Check(); err != nil {
 			return node.Key("layout").Errorf("%w", err)
 		}
+		if in.Pattern != "" && in.IsDate() {
+			return node.Key("pattern").Errorf("a date is found however it is typed; remove the pattern")
+		}
 		if in.Pattern != "" {
 			var err error
-			if in.Spotter, err = regexp.Compile(in.Pattern); err != nil {
+			if in.Spotter, err = regexp.Compile(anchors.ReplaceAllString(in.Pattern, "$1$2")); err != nil {
 				return node.Key("pattern").Errorf("%w; write a regular expression in RE2 syntax", err)
 			}
 		}

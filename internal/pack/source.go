@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/plumb-agent/plumb/internal/suggest"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 	maxFiles     = 5000
 	maxBytes     = 64 << 20
 )
+
+var folders = []string{"scenarios", "knowledge"}
 
 // Source is a pack's files. A run stores its sources, so that editing a pack never changes a run that has begun.
 type Source struct {
@@ -45,7 +49,10 @@ func Read(origin string, fsys fs.FS) (Source, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return source, fmt.Errorf("%s has no %s; name a pack's folder, or write one with `plumb init`", origin, manifestFile)
 	}
-	for _, dir := range []string{"scenarios", "knowledge"} {
+	if err == nil {
+		err = checkFolders(fsys)
+	}
+	for _, dir := range folders {
 		err = errors.Join(err, fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case errors.Is(err, fs.ErrNotExist):
@@ -64,6 +71,21 @@ func Read(origin string, fsys fs.FS) (Source, error) {
 		return source, fmt.Errorf("read pack %s: %w", origin, err)
 	}
 	return source, nil
+}
+
+// checkFolders refuses a folder whose name is nearly right, since nothing in it would be read.
+func checkFolders(fsys fs.FS) error {
+	entries, err := fs.ReadDir(fsys, ".")
+	for _, entry := range entries {
+		near := suggest.Near(entry.Name(), folders, 1)
+		if !entry.IsDir() || len(near) == 0 {
+			continue
+		}
+		if _, missing := fs.Stat(fsys, near[0]); missing != nil {
+			return fmt.Errorf("the folder %s is not read; rename it to %s", entry.Name(), near[0])
+		}
+	}
+	return err
 }
 
 // isLitter recognises what editors and file managers leave in a folder, and notes for authors.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,6 +106,16 @@ func (c *compiler) compile(node yamlfile.Node, source string) *expr.Expr {
 	return e
 }
 
+var startsWithDot = regexp.MustCompile(`^[\s(\[]*\.[A-Za-z_]`)
+
+// overVariables compiles an expression that has no input, where .field would silently be null.
+func (c *compiler) overVariables(node yamlfile.Node, source string) *expr.Expr {
+	if c.err == nil && startsWithDot.MatchString(source) {
+		c.err = node.Errorf("%q does not say whose field it means; start with a step or an input, as in $step.field", source)
+	}
+	return c.compile(node, source)
+}
+
 func (c *compiler) argument(node yamlfile.Node, value any) any {
 	switch value := value.(type) {
 	case string:
@@ -114,13 +125,19 @@ func (c *compiler) argument(node yamlfile.Node, value any) any {
 		if strings.HasPrefix(value, "$") {
 			return c.compile(node, value)
 		}
+		if err := checkHoles(value, c.known, "$%s, and join texts with +"); err != nil && c.err == nil {
+			c.err = node.Errorf("%w", err)
+		}
 	case []any:
 		for i, item := range value {
 			value[i] = c.argument(node, item)
 		}
 	case map[string]any:
-		for key, item := range value {
-			value[key] = c.argument(node, item)
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if len(value) == 1 && value[key] == nil {
+				c.argument(node, "{"+key+"}") // unquoted, YAML reads {name} as a map
+			}
+			value[key] = c.argument(node, value[key])
 		}
 	}
 	return value
@@ -128,14 +145,14 @@ func (c *compiler) argument(node yamlfile.Node, value any) any {
 
 func (s *Scenario) compileStep(step *Step, file stepFile) error {
 	node, c := step.node, &compiler{known: s.variables()}
-	step.When = c.compile(node.Key("when"), file.When)
-	step.Each = c.compile(node.Key("each"), file.Each)
+	step.When = c.overVariables(node.Key("when"), file.When)
+	step.Each = c.overVariables(node.Key("each"), file.Each)
 	if step.Each != nil {
 		c.known = append(c.known, VarItem)
 	}
 	step.with = map[string]any{}
-	for name, value := range file.With {
-		if value != nil {
+	for _, name := range node.Key("with").Keys() {
+		if value := file.With[name]; value != nil {
 			step.with[name] = c.argument(node.Key("with").Key(name), expr.Decode(string(value)))
 		}
 	}
@@ -155,6 +172,9 @@ func (s *Scenario) compileStep(step *Step, file stepFile) error {
 		return c.err
 	}
 	node, c.known = node.Key("clarify"), slices.Concat(s.inputNames(), step.Needs, []string{step.ID})
+	if file.Clarify.Input == "" {
+		return node.Errorf("clarify needs an input: the one that the user is asked for")
+	}
 	if s.Input(file.Clarify.Input) == nil {
 		return node.Key("input").Errorf("%q is not an input; %s", file.Clarify.Input, suggest.Hint(file.Clarify.Input, s.inputNames()))
 	}
@@ -163,8 +183,8 @@ func (s *Scenario) compileStep(step *Step, file stepFile) error {
 	}
 	step.Clarify = &Clarify{
 		Input:   file.Clarify.Input,
-		When:    c.compile(node.Key("when"), file.Clarify.When),
-		Options: c.compile(node.Key("options"), file.Clarify.Options),
+		When:    c.overVariables(node.Key("when"), file.Clarify.When),
+		Options: c.overVariables(node.Key("options"), file.Clarify.Options),
 	}
 	step.Clarify.Question, err = readTemplate(node.Key("question"), c.known)
 	return cmp.Or(c.err, err)
@@ -194,14 +214,24 @@ func (s *Scenario) orderSteps() error {
 	for left := slices.Clone(s.Steps); len(left) > 0; {
 		i := slices.IndexFunc(left, func(step *Step) bool { return step.Ready(placed) })
 		if i < 0 {
-			return left[0].node.Errorf("step %s can never start: it waits for %s, and the steps wait for each other in a circle; remove one of the references",
-				left[0].ID, strings.Join(left[0].Needs, ", "))
+			circle := s.circle(left[0], placed)
+			return s.step(circle[0]).node.Errorf("the steps wait for each other in a circle (%s); remove one of the references", strings.Join(circle, " → "))
 		}
 		ordered, placed[left[i].ID] = append(ordered, left[i]), true
 		left = slices.Delete(left, i, i+1)
 	}
 	s.Steps = ordered
 	return nil
+}
+
+// circle follows what a step that can never start waits for, until it comes round.
+func (s *Scenario) circle(step *Step, placed map[string]bool) []string {
+	var path []string
+	for !slices.Contains(path, step.ID) {
+		path = append(path, step.ID)
+		step = s.step(step.Needs[slices.IndexFunc(step.Needs, func(id string) bool { return !placed[id] })])
+	}
+	return append(path[slices.Index(path, step.ID):], step.ID)
 }
 
 func (s *Scenario) stepIDs() []string {
@@ -227,7 +257,9 @@ func (step *Step) Ready(done map[string]bool) bool {
 // Calls gives the arguments of each call that the step makes: none if it is skipped.
 // An argument that comes out null is left out.
 func (step *Step) Calls(vars expr.Vars) ([]json.RawMessage, error) {
-	calls, err := step.calls(maps.Clone(vars))
+	own := expr.Vars{}
+	maps.Copy(own, vars)
+	calls, err := step.calls(own)
 	if err != nil {
 		return nil, step.node.Errorf("step %s: %w", step.ID, err)
 	}

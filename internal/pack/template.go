@@ -1,6 +1,9 @@
 package pack
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/plumb-agent/plumb/internal/expr"
@@ -34,12 +37,15 @@ func readTemplate(node yamlfile.Node, known []string) (Template, error) {
 		if err := item.Decode(&file); err != nil {
 			return nil, err
 		}
+		if file.Text == (lang.Text{}) {
+			return nil, item.Errorf("the paragraph has no text; add \"text: …\"")
+		}
 		p, err := readParagraph(item.Key("text"), known)
 		if err != nil {
 			return nil, err
 		}
 		c := &compiler{known: known}
-		if p.when = c.compile(item.Key("when"), file.When); c.err != nil {
+		if p.when = c.overVariables(item.Key("when"), file.When); c.err != nil {
 			return nil, c.err
 		}
 		template = append(template, p)
@@ -55,11 +61,31 @@ func readParagraph(node yamlfile.Node, known []string) (paragraph, error) {
 	}
 	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
 		var err error
-		if p.text[l], err = expr.CompileTemplate(text.In(l), known); err != nil {
+		if p.text[l], err = compileTemplate(text.In(l), known); err != nil {
 			return p, node.Key(string(l)).Errorf("%w", err)
 		}
 	}
 	return p, nil
+}
+
+func compileTemplate(source string, known []string) (*expr.Template, error) {
+	if err := checkHoles(source, known, `\($%s)`); err != nil {
+		return nil, err
+	}
+	return expr.CompileTemplate(source, known)
+}
+
+var foreignHole = regexp.MustCompile(`\$?\{\{? *(\w+)((?:\.\w+)*) *\}\}?`)
+
+// checkHoles refuses {name}, ${name} and {{name}} for a known variable, which would
+// silently stay as they are. The format shows how to write the name instead.
+func checkHoles(text string, known []string, format string) error {
+	for _, hole := range foreignHole.FindAllStringSubmatch(text, -1) {
+		if slices.Contains(known, hole[1]) {
+			return fmt.Errorf("%s is not filled in here; write %s", hole[0], fmt.Sprintf(format, hole[1]+hole[2]))
+		}
+	}
+	return nil
 }
 
 // Render writes the paragraphs whose condition holds.

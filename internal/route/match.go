@@ -1,133 +1,144 @@
 package route
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
-	"github.com/plumb-agent/plumb/internal/dates"
-	"github.com/plumb-agent/plumb/internal/lang"
+	"github.com/agnivade/levenshtein"
+
 	"github.com/plumb-agent/plumb/internal/pack"
 )
 
-// maxQuestionBytes is how much of a question is read; what follows is a pasted text.
-const maxQuestionBytes = 8 << 10
+// mark is what a scenario makes of one byte of the question.
+type mark uint8
 
-// question is what does not depend on the scenario.
-type question struct {
-	text  string
-	dates []dates.Mention
-}
+const (
+	idle    mark = iota // a space, punctuation or a filler
+	spotted             // part of a span
+	strange             // a word that the scenario does not explain
+	known               // a word that may stand beside any of its asks
+	asked               // a word of an ask that the question holds
+)
 
-func read(text string, now time.Time) question {
-	text = strings.ToValidUTF8(text[:min(len(text), maxQuestionBytes)], "")
-	return question{text, dates.Find(text, now)}
-}
-
-// vocabulary is how a scenario's questions are worded.
-type vocabulary struct {
-	asks  []ask
-	words map[string]bool // of its asks and descriptions
-}
-
-type ask struct{ content, fillers []string }
-
-func learn(scenario *pack.Scenario) vocabulary {
-	v := vocabulary{words: map[string]bool{}}
-	texts := []string{scenario.About.Zh, scenario.About.En}
-	for _, in := range scenario.Inputs {
-		texts = append(texts, in.Name, in.About.Zh, in.About.En)
-	}
-	for _, text := range scenario.Asks {
-		text = pack.Placeholder.ReplaceAllString(text, " ")
-		texts = append(texts, text)
-		if content, fillers := keys(text); len(content) > 0 {
-			v.asks = append(v.asks, ask{content, fillers})
-		}
-	}
-	for _, text := range texts {
-		content, _ := keys(text)
-		for _, key := range content {
-			v.words[key] = true
-		}
-	}
-	return v
-}
+const (
+	// misspeltRecall is the recall of an ask that is held but for a slip of the fingers.
+	misspeltRecall = 0.9
+	// minMisspeltBytes keeps short words, most of which are one letter from another, from passing for slips.
+	minMisspeltBytes = 5
+)
 
 // match is how well a question fits a scenario.
 type match struct {
 	scenario *pack.Scenario
+	text     string
+	marks    []mark
+	phrases  []phrase
 	spans    []span
 	inputs   Inputs
 	recall   float64 // the share of the nearest ask's words that the question holds
 	manner   int     // the fillers shared with that ask, such as why or when
-	known    float64 // words that the scenario's vocabulary explains
-	strange  float64 // words that it does not
-	name     string  // the strange words, if they could be one name
-	quoted   bool    // and the user put that name in quotes
+	// Whether the subject may come after, and before, the words of the asks that are held.
+	leads, trails bool
+	name          name
 }
 
-var (
-	quotedName = regexp.MustCompile("“([^“”\n]{1,200})”|「([^「」\n]{1,200})」|【([^【】\n]{1,200})】|《([^《》\n]{1,200})》|\"([^\"\n]{1,200})\"|`([^`\n]{1,200})`")
-	oneName    = regexp.MustCompile(`^[\pL\pN][\pL\pN_./-]+$`)
-)
-
-func (r *Router) match(scenario *pack.Scenario, q question) match {
-	v := r.vocabularies[scenario]
-	m := match{scenario: scenario, spans: spot(scenario, q.text, q.dates)}
+func (v vocabulary) match(scenario *pack.Scenario, q question) match {
+	m := match{scenario: scenario, text: q.text, marks: make([]mark, len(q.text)), spans: v.spot(scenario, q)}
 	rest := []byte(q.text)
 	for _, s := range m.spans {
-		copy(rest[s.start:], strings.Repeat(" ", s.end-s.start))
+		blank(rest, s.start, s.end)
+		fill(m.marks[s.start:s.end], spotted)
 	}
-
-	held := map[string]bool{}
-	strange := make([]bool, len(rest))
-	for _, p := range phrases(string(rest)) {
-		if p.filler {
-			held[p.text] = true
-			continue
-		}
-		mark(strange, p.start, p.end)
-		for _, t := range p.terms() {
-			if held[t.key] = true; v.words[t.key] {
-				clear(strange[t.start:t.end])
-			}
-		}
-		m.count(p, strange)
+	for _, at := range prefixed.FindAllSubmatchIndex(rest, -1) {
+		copy(rest[at[0]:], " "+q.text[at[2]:at[3]]) // re-run is rerun
 	}
-	for _, a := range v.asks {
-		recall := float64(countHeld(a.content, held)) / float64(len(a.content))
-		if manner := countHeld(a.fillers, held); recall > m.recall || recall == m.recall && manner > m.manner {
-			m.recall, m.manner = recall, manner
+	m.phrases = phrases(string(rest))
+	terms := termsOf(m.phrases)
+	for _, p := range m.phrases {
+		if !p.filler {
+			fill(m.marks[p.start:p.end], strange)
 		}
 	}
+	m.markTerms(terms, known, func(key string) bool { return v.words[key] })
+	m.compareAsks(v, terms)
 
 	for i := range m.spans {
-		m.spans[i].widen(q.text, strange)
+		m.widen(&m.spans[i])
 	}
 	m.inputs = settle(scenario, m.spans)
-	m.findName(q.text, strange)
+	m.findName(v, q.fields)
 	return m
 }
 
-// count weighs a Chinese character as half a word.
-func (m *match) count(p phrase, strange []bool) {
-	weigh := func(at int, weight float64) {
-		if strange[at] {
-			m.strange += weight
-		} else {
-			m.known += weight
+func (m *match) markTerms(terms []term, as mark, chosen func(key string) bool) {
+	for _, t := range terms {
+		if chosen(t.key) {
+			fill(m.marks[t.start:t.end], as)
 		}
 	}
-	if !p.han {
-		weigh(p.start, 1)
-		return
+}
+
+func (m *match) compareAsks(v vocabulary, terms []term) {
+	held := map[string]bool{}
+	for _, t := range terms {
+		held[t.key] = true
 	}
-	for i := range p.text {
-		weigh(p.start+i, 0.5)
+	for _, p := range m.phrases {
+		held[p.text] = held[p.text] || p.filler
 	}
+	var nearest ask
+	said := map[string]bool{}
+	for _, a := range v.asks {
+		recall, manner := m.recallOf(a, held), countHeld(a.fillers, held)
+		if recall > m.recall || recall == m.recall && manner > m.manner {
+			nearest, m.recall, m.manner = a, recall, manner
+		}
+		if recall == 1 {
+			m.leads, m.trails = m.leads || a.leads, m.trails || a.trails
+			for _, key := range a.content {
+				said[key] = true
+			}
+		}
+	}
+	m.markTerms(terms, asked, func(key string) bool { return said[key] || m.recall > 0.5 && slices.Contains(nearest.content, key) })
+	if m.recall <= 0.5 {
+		m.forgiveSlip(v, terms, held)
+	}
+}
+
+func (m *match) recallOf(a ask, held map[string]bool) float64 {
+	if len(a.content) > 0 {
+		return float64(countHeld(a.content, held)) / float64(len(a.content))
+	}
+	// An ask of nothing but fillers, "where is {id}", fits only a question that says no more.
+	if len(a.fillers) > 0 && countHeld(a.fillers, held) == len(a.fillers) && m.anchored() && m.weigh(strange) == 0 {
+		return 1
+	}
+	return 0
+}
+
+// forgiveSlip looks for an ask that lacks one word, of which the question has a misspelling.
+func (m *match) forgiveSlip(v vocabulary, terms []term, held map[string]bool) {
+	for _, a := range v.asks {
+		if len(a.content) == 0 || countHeld(a.content, held) != len(a.content)-1 {
+			continue
+		}
+		wanted := a.content[slices.IndexFunc(a.content, func(key string) bool { return !held[key] })]
+		for _, t := range terms {
+			if m.marks[t.start] == strange && t.end-t.start >= minMisspeltBytes && isSlip(t.key, wanted) {
+				m.recall = misspeltRecall
+				m.markTerms(terms, asked, func(key string) bool { return key == t.key || slices.Contains(a.content, key) })
+				return
+			}
+		}
+	}
+}
+
+// isSlip reports whether typed is an English word with a letter added, lost or changed, or with its letters out of order.
+func isSlip(typed, word string) bool {
+	if typed[0] != word[0] || typed[0] > 'z' || max(len(typed)-len(word), len(word)-len(typed)) > 1 {
+		return false
+	}
+	return levenshtein.ComputeDistance(typed, word) == 1 || slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(word))))
 }
 
 func countHeld(keys []string, held map[string]bool) int {
@@ -140,58 +151,48 @@ func countHeld(keys []string, held map[string]bool) int {
 	return count
 }
 
-// widen takes in Chinese parts that are joined to an id by / or _, as in 电商/日报/export_daily.
-// No pattern can do that, since Chinese has no spaces to show where a name ends.
-func (s *span) widen(text string, strange []bool) {
-	if s.input == nil || !strings.HasPrefix(text[s.start:s.end], s.value) {
-		return
-	}
-	joins := func(at int) bool { return at >= 0 && at < len(text) && (text[at] == '/' || text[at] == '_') }
-	start, end := s.start, s.end
-	if joins(start - 1) {
-		for start > 0 && (strange[start-1] || joins(start-1)) {
-			start--
+// weigh counts the words with a mark, and a Chinese character as half a word.
+func (m match) weigh(as mark) float64 {
+	weight := 0.0
+	for _, p := range m.phrases {
+		switch {
+		case p.filler:
+		case p.han:
+			for i := range p.text {
+				if m.marks[p.start+i] == as {
+					weight += 0.5
+				}
+			}
+		case m.marks[p.start] == as:
+			weight++
 		}
 	}
-	if joins(end) || joins(end-1) {
-		for end < len(text) && (strange[end] || joins(end)) {
-			end++
+	for _, s := range m.spans {
+		if s.matters && as == strange {
+			weight++
 		}
 	}
-	if wider := strings.Trim(text[start:end], "/"); strings.ContainsFunc(wider, lang.IsHan) {
-		s.value = wider
-		clear(strange[start:end])
-	}
+	return weight
 }
 
-func (m *match) findName(text string, strange []bool) {
-	if quotes := quotedName.FindAllStringSubmatchIndex(text, 2); len(quotes) == 1 {
-		start, end := quotes[0][0], quotes[0][1]
-		if slices.Contains(strange[start:end], true) {
-			_, opening := utf8.DecodeRuneInString(text[start:])
-			_, closing := utf8.DecodeLastRuneInString(text[:end])
-			m.name, m.quoted = strings.TrimSpace(text[start+opening:end-closing]), true
-			return
+// strays reports whether the question, although it holds an ask, wants something
+// else: "how often does X fail", "mark X as failed", "X failed, why is Y so slow".
+func (m match) strays() bool {
+	return slices.ContainsFunc(clauseText.FindAllStringIndex(m.text, -1), func(at []int) bool {
+		clause, marks := m.text[at[0]:at[1]], m.marks[at[0]:at[1]]
+		firstStrange := slices.Index(marks, strange)
+		firstAsked, subject := slices.Index(marks, asked), slices.Index(marks, spotted)
+		switch {
+		case !m.leads && firstAsked >= 0 && firstAsked < subject && opensOrder.MatchString(clause[:firstAsked]) && bareVerb.MatchString(clause[firstAsked:subject]):
+			return true // "kill X" is not "X was killed"
+		case firstStrange < 0:
+			return false
+		case asksWhy.MatchString(clause):
+			return !slices.Contains(marks, asked)
+		case asksOther.MatchString(clause), objects.MatchString(clause), requests.MatchString(clause[:firstStrange]):
+			return true
 		}
-	}
-	start := slices.Index(strange, true)
-	if start < 0 {
-		return
-	}
-	end := len(strange)
-	for !strange[end-1] {
-		end--
-	}
-	// Set off by spaces, a name keeps the everyday words at its ends: 任务 订单任务 为什么失败.
-	before, after := strings.LastIndexByte(text[:start], ' '), strings.IndexByte(text[end:], ' ')
-	if before >= 0 && after >= 0 && oneName.MatchString(text[before+1:end+after]) && !m.overlaps(before+1, end+after) {
-		start, end = before+1, end+after
-	}
-	if oneName.MatchString(text[start:end]) && !m.overlaps(start, end) {
-		m.name = text[start:end]
-	}
-}
-
-func (m *match) overlaps(start, end int) bool {
-	return slices.ContainsFunc(m.spans, func(s span) bool { return s.start < end && start < s.end })
+		// An English order opens with its verb.
+		return clause[firstStrange] <= 'z' && opensOrder.MatchString(clause[:firstStrange]) && !slices.Contains(marks[:firstStrange], asked)
+	})
 }

@@ -10,8 +10,11 @@ import (
 	"github.com/plumb-agent/plumb/internal/pack"
 )
 
-// maxStrangeWords is how much else a question may say, beside an ask and an id, and still be sure.
-const maxStrangeWords = 4
+// How much else a question may say, beside an ask and an id, and still be sure.
+const (
+	maxStrangeWords = 4
+	maxStrangeInWhy = 10 // "why" leaves no doubt about what is wanted, so the rest is circumstance
+)
 
 // Router knows how the scenarios' questions are worded. It is safe for concurrent use.
 type Router struct {
@@ -50,7 +53,7 @@ func (r *Router) Choose(text string, now time.Time, previous Previous) Choice {
 	q := read(text, now)
 	var matches []match
 	for _, scenario := range r.scenarios {
-		matches = append(matches, r.match(scenario, q))
+		matches = append(matches, r.vocabularies[scenario].match(scenario, q))
 	}
 	slices.SortStableFunc(matches, compare)
 	var choice Choice
@@ -68,51 +71,67 @@ func (r *Router) Choose(text string, now time.Time, previous Previous) Choice {
 		return choice
 	}
 	choice.Scenario, choice.Inputs = best.scenario, best.fill(previous)
-	rivalled := len(matches) > 1 && matches[1].recall == 1 && matches[1].anchored() == best.anchored() && matches[1].strange <= best.strange && matches[1].known >= best.known
-	choice.Sure = best.sure() && !rivalled
+	choice.Sure = best.sure() && !slices.ContainsFunc(matches[1:], best.rivalledBy)
 	return choice
 }
 
 // Fill gives the inputs of a scenario that was chosen in another way.
 func (r *Router) Fill(scenario *pack.Scenario, text string, now time.Time, previous Previous) Inputs {
-	return r.match(scenario, read(text, now)).fill(previous)
+	return r.vocabularies[scenario].match(scenario, read(text, now)).fill(previous)
 }
 
 // Spot gives only the inputs that patterns and date words prove.
 func (r *Router) Spot(scenario *pack.Scenario, text string, now time.Time) Inputs {
-	return r.match(scenario, read(text, now)).inputs
+	return r.vocabularies[scenario].match(scenario, read(text, now)).inputs
 }
 
 func compare(a, b match) int {
-	return cmp.Or(cmp.Compare(b.recall, a.recall), cmp.Compare(a.strange, b.strange),
-		cmp.Compare(len(b.inputs.Values), len(a.inputs.Values)), cmp.Compare(b.known, a.known), cmp.Compare(b.manner, a.manner))
+	return cmp.Or(cmp.Compare(b.recall, a.recall), cmp.Compare(a.weigh(strange), b.weigh(strange)),
+		cmp.Compare(len(b.inputs.Values), len(a.inputs.Values)), cmp.Compare(b.weigh(asked), a.weigh(asked)), cmp.Compare(b.manner, a.manner))
+}
+
+// rivalledBy reports whether the question also holds another scenario's ask, in words that m's asks leave over.
+func (m match) rivalledBy(other match) bool {
+	if other.recall < 1 || m.anchored() && !other.anchored() {
+		return false
+	}
+	for i, mark := range other.marks {
+		if mark == asked && m.marks[i] == strange {
+			return true
+		}
+	}
+	return m.weigh(strange) == other.weigh(strange) && m.weigh(asked) == other.weigh(asked) && len(m.inputs.Values) == len(other.inputs.Values)
 }
 
 // anchored reports whether the question names something that the scenario takes.
 func (m match) anchored() bool {
-	return m.quoted || slices.ContainsFunc(m.spans, func(s span) bool { return s.input != nil })
+	return m.name.plain || slices.ContainsFunc(m.spans, func(s span) bool { return s.input != nil })
 }
 
 func (m match) sure() bool {
+	unexplained := m.weigh(strange)
+	if m.recall < 1 || m.strays() {
+		return false
+	}
 	for _, doubt := range m.inputs.Doubts {
 		// The context may show a model which of two ids is meant.
-		if len(doubt.Options) > 0 && m.strange > 0 {
+		if len(doubt.Options) > 0 && unexplained > 0 {
 			return false
 		}
 	}
-	return m.recall == 1 && (m.strange == 0 || m.anchored() && m.strange <= maxStrangeWords)
+	return unexplained == 0 || m.anchored() && (unexplained <= maxStrangeWords || asksWhy.MatchString(m.text) && unexplained <= maxStrangeInWhy)
 }
 
 func (m match) likely() bool {
-	if m.recall == 1 {
-		return m.anchored() || m.strange <= m.known || m.name != "" && m.unnamed() != nil
+	if m.recall < 1 {
+		return m.recall > 0.5 && m.anchored() && m.weigh(strange) == 0
 	}
-	return m.recall >= 0.5 && m.anchored() && m.strange == 0
+	return m.anchored() || m.name.text != "" || m.weigh(strange) <= m.weigh(asked)+m.weigh(known)
 }
 
 // followsUp recognises a question that only changes an input: 那前天呢, "and ODS_B?".
 func (m match) followsUp() bool {
-	return m.strange == 0 && len(m.inputs.Values)+len(m.inputs.Doubts) > 0
+	return m.recall <= 0.5 && m.weigh(strange) == 0 && len(m.inputs.Values)+len(m.inputs.Doubts) > 0 && !asksOther.MatchString(asksAgain.ReplaceAllString(m.text, ""))
 }
 
 // unnamed gives the one required input that the question's leftover words could be.
@@ -126,16 +145,17 @@ func (m match) unnamed() *pack.Input {
 
 func (m match) fill(previous Previous) Inputs {
 	in := m.unnamed()
-	if in == nil || m.name == "" {
-		if m.anchored() || m.strange > m.known {
+	if in == nil || m.name.text == "" {
+		// Words that are not understood may well bring up a new subject.
+		if m.anchored() || m.weigh(strange) > 0 {
 			return m.inputs
 		}
 		return m.carry(previous, false)
 	}
 	// A bare word is taken for an input that has a pattern only if a step will check it.
 	checked := slices.ContainsFunc(m.scenario.Steps, func(s *pack.Step) bool { return s.Clarify != nil && s.Clarify.Input == in.Name })
-	if m.quoted || m.recall == 1 && (checked || in.Spotter == nil) {
-		m.inputs.Set(in.Name, m.name)
+	if m.name.plain || checked || in.Spotter == nil {
+		m.inputs.Set(in.Name, m.name.text)
 	}
 	return m.inputs
 }

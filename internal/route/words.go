@@ -10,17 +10,45 @@ import (
 	"github.com/plumb-agent/plumb/internal/lang"
 )
 
-// Fillers say nothing about which scenario is meant. Longer ones come first.
-var chineseFiller = regexp.MustCompile(strings.Join(strings.Fields(`
-	是怎么回事 怎么回事 能不能 可不可以 是不是 有没有 为什么 怎么样 怎么办 咋回事 什么 为啥 为何 怎么 怎样 如何 到底 究竟
-	是否 一下 帮我 帮忙 麻烦 请问 看看 看下 查下 查查 查看 告诉 想知道 这个 那个 这次 那次 哪个 哪里 哪儿 我们 咱们 你们
-	可以 需要 应该 好像 似乎 突然 居然 已经 刚才 刚刚 现在 还是 那么 然后 另外 还有 以及 或者 关于 你好 您好 谢谢 辛苦 早上 上午 下午 晚上 凌晨 半夜 夜里
-	的 了 吗 呢 啊 吧 呀 嘛 哦 啦 哈 么 又 是 我 你 它 他 她 请 帮 把 给 啥 咋 也 都 还 就 在 有 这 那 和 与 跟 或 看 个`), "|"))
+// Fillers say nothing about which scenario is meant: grammar, question words and politeness.
+var chineseFiller = anyOf(`
+	是怎么回事 怎么回事 咋回事 什么情况 啥情况 能不能 可不可以 要不要 是不是 有没有 为什么 怎么样 怎么办 该怎么 什么 为啥 为何 怎么 怎样 如何 到底 究竟
+	是否 能否 能帮忙 能帮我 一下 帮我 帮忙 麻烦 请问 请教 看看 看下 瞅瞅 查下 查查 查一下 查看 告诉 想知道 这个 那个 这次 那次 这边 那边 这么 哪个 哪里 哪儿 我们 咱们 你们
+	可以 需要 应该 好像 似乎 貌似 突然 居然 竟然 已经 一直 总是 老是 刚才 刚刚 现在 还是 那么 然后 另外 还有 以及 或者 关于 具体 莫名其妙 又双叒叕
+	你好 您好 老师 大佬 大神 各位 大家 同学 兄弟 谢谢 感谢 多谢 辛苦 劳驾 打扰 不好意思 方便的时候 方便的话 有空 尽快 赶紧 早上 上午 中午 下午 晚上 凌晨 半夜 夜里
+	為什麼 為啥 為何 怎麼 什麼 幫我 幫忙 麻煩 請問 謝謝 這個 那個 嗎 請
+	的 了 吗 呢 啊 吧 呀 嘛 哦 啦 哈 么 又 再 是 我 你 您 它 他 她 请 帮 把 给 被 啥 咋 也 都 还 就 在 有 这 那 和 与 跟 或 看 个 说 谁 下$`)
 
-var englishFiller = wordSet(`a about again all also am an and any anyone are as at be been but by can check come could did do does
-	for from get got had happen happened has have hello help hey hi how i if in is it its just keep keeps know let look me my now of on one or our out please pls
-	s see seems should show so some tell thanks that the their them then there these they this those to too us want was we were what
-	when where which who why will with would you your`)
+var englishFiller = wordSet(`a about again all also am an and any anybody anyone are as asap at be been bother but by can check come could did do does
+	else figure find folks for from fyi get got guys had has have hello help hey hi hmm how i idea ideas if in is it its just keep keeps kindly know let lol look looks lot
+	me my now of oh ok okay on once one or our out please pls plz quick s see seems should show so some somebody someone sorry still suddenly take team tell thank thanks
+	that the their them then there these they this those thx to too u ugh understand us want was we were what whats when where which who why will with wondering would wtf y yet you your`)
+
+// Words that point at a thing without naming it.
+var (
+	chineseVague = anyOf(`好多 很多 许多 所有 全部 一堆 一批 几个 某个 一个 另一个 别的 其他 其它 重要 核心 线上 线下 生产 测试 最新 最近 定时 每天`)
+	englishVague = regexp.MustCompile(`^(?i:(?:some|every|any|no)(?:thing|body)?|another|other|many|several|both|each|last|latest|first|next|previous|recent|new|old|same|main|big|whole|important|prod|production|scheduled|\w+ly)$`)
+)
+
+// What a clause does, by the words that give it away.
+var (
+	asksWhy     = regexp.MustCompile(`(?i)\b(?:why|how come|reasons?|caused?)\b|[为為](?:什[么麼]|啥|何)|怎[么麼]|咋|原因|根因|(?:什么|啥)情况`)
+	asksOther   = regexp.MustCompile(`(?i)\b(?:whats?|how|who|whose|which|when|where)\b|什么|啥|多少|多久|几次|哪|谁|如何|怎样`)
+	asksAgain   = regexp.MustCompile(`(?i)\b(?:what|how) about\b`)
+	objects     = regexp.MustCompile(`(?i)\bbut\b|但|却|可是`)
+	requests    = regexp.MustCompile(`帮|请|麻烦|把|给|将`)
+	opensOrder  = regexp.MustCompile(`(?i)^\W*(?:(?:please|pls|plz|kindly|can|could|would|you|u|just|now|and|then|help|me)\W+)*$`)
+	bareVerb    = regexp.MustCompile(`(?i)^[a-z]*(?:[^dg\W]|[^e\W]d) (?:the )?$`)
+	takesObject = regexp.MustCompile(`(?i)^ (?:all|the|my|our|me|an?|any|every)\b`)
+	clauseText  = regexp.MustCompile(`[^,;?!\n，；？！。]+`)
+)
+
+// anyOf matches the longest of the words.
+func anyOf(words string) *regexp.Regexp {
+	pattern := regexp.MustCompile(strings.Join(strings.Fields(words), "|"))
+	pattern.Longest()
+	return pattern
+}
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -51,11 +79,16 @@ func phrases(text string) []phrase {
 		case strings.ContainsAny(word, "'’") || word == "cannot" || word == "never" || contraction.MatchString(word):
 			all = append(all, phrase{start: at[0], end: at[1], text: "not"})
 		default:
-			all = append(all, phrase{start: at[0], end: at[1], text: porterstemmer.StemString(word), filler: englishFiller[word]})
+			// "Help" is politeness, except in "will a restart help".
+			verb := word == "help" && len(all) > 0 && !all[len(all)-1].filler && all[len(all)-1].end+1 == at[0]
+			all = append(all, phrase{start: at[0], end: at[1], text: stem(word), filler: englishFiller[word] && !verb})
 		}
 	}
 	return all
 }
+
+// stem cuts twice, since one pass leaves "succeeded" and "succeed" apart.
+func stem(word string) string { return porterstemmer.StemString(porterstemmer.StemString(word)) }
 
 // contraction is a negation typed without its apostrophe.
 var contraction = regexp.MustCompile(`^(?:is|was|has|have|did|does|do|wo|ca|could)nt$`)
@@ -99,17 +132,46 @@ func (p phrase) terms() []term {
 	return append(terms, term{p.text[previous:], p.start + previous, p.end})
 }
 
-// keys gives what a question must hold to contain text's content words.
-func keys(text string) (content, fillers []string) {
-	for _, p := range phrases(text) {
-		terms := p.terms()
+// termsOf gives the terms of all content words. A pair also reaches over
+// one filler character, so that 没成 is found in 没有成功.
+func termsOf(all []phrase) []term {
+	var terms []term
+	for i, p := range all {
+		if p.filler {
+			continue
+		}
+		terms = append(terms, p.terms()...)
+		if i < 2 || !p.han {
+			continue
+		}
+		if left, gap := all[i-2], all[i-1]; left.han && !left.filler && left.end == gap.start && gap.end == p.start && utf8.RuneCountInString(gap.text) == 1 {
+			_, last := utf8.DecodeLastRuneInString(left.text)
+			_, first := utf8.DecodeRuneInString(p.text)
+			terms = append(terms, term{left.text[len(left.text)-last:] + p.text[:first], left.end - last, p.start + first})
+		}
+	}
+	return terms
+}
+
+// keys gives what a question must hold to contain the phrases.
+func keys(all []phrase) (content, fillers []string) {
+	for _, p := range all {
 		if p.filler {
 			fillers = append(fillers, p.text)
 			continue
 		}
+		terms := p.terms()
 		for _, t := range terms[:max(1, len(terms)-1)] {
 			content = append(content, t.key)
 		}
 	}
 	return content, fillers
+}
+
+var hump = regexp.MustCompile(`([a-z\d])([A-Z])`)
+
+// contentOf gives the keys of a description, or of a name such as orderId.
+func contentOf(text string) []string {
+	content, _ := keys(phrases(hump.ReplaceAllString(text, "$1 $2")))
+	return content
 }

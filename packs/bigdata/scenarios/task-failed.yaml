@@ -5,25 +5,30 @@ about:
 asks:
   - '{taskId} 在 {date} 为什么失败'
   - why did {taskId} fail on {date}
-  - '{taskId} 失败原因分析，怎么处理'
-  - '{taskId} 执行失败，排查定位问题'
   - '{taskId} 挂了'
   - '{taskId} 挂掉了'
-  - '{taskId} 跑崩了'
+  - '{taskId} 崩了'
   - '{taskId} 崩溃了'
   - '{taskId} 跪了'
   - '{taskId} 炸了'
+  - '{taskId} 凉了'
+  - '{taskId} 死了'
   - '{taskId} 红了'
+  - '{taskId} 被杀了'
+  - '{taskId} 被杀掉了'
+  - '{taskId} 中断了'
   - '{taskId} 报错'
   - '{taskId} 报了什么错'
+  - '{taskId} 错在哪'
   - '{taskId} 出错了'
   - '{taskId} 有错误'
   - '{taskId} 异常'
   - '{taskId} 出了什么问题'
   - '{taskId} 出问题了'
   - '{taskId} 没成功'
+  - '{taskId} 未成功'
   - '{taskId} 不成功'
-  - '{taskId} 没跑成功'
+  - '{taskId} 没跑成'
   - '{taskId} 没跑过'
   - '{taskId} 没跑通'
   - '{taskId} 跑不过'
@@ -31,26 +36,44 @@ asks:
   - '{taskId} 成功了吗'
   - '{taskId} 重跑能好吗'
   - '{taskId} 重跑有用吗'
+  - '{taskId} 怎么了'
+  - '{taskId} 怎么回事'
+  - '{taskId} 咋了'
+  - '{taskId} 咋回事'
   - 诊断 {taskId}
+  - 任務 {taskId} 失敗
+  - '{taskId} 報錯'
+  - '{taskId} 掛了'
   - '{taskId} failure'
-  - root cause of {taskId}
-  - what caused the {taskId} failure? explain the reason
   - '{taskId} error'
-  - '{taskId} threw an exception'
+  - '{taskId} exception'
   - '{taskId} crashed'
   - '{taskId} broke'
   - '{taskId} is broken'
   - '{taskId} died'
-  - why did {taskId} die
+  - '{taskId} is dead'
+  - '{taskId} aborted'
+  - '{taskId} bombed'
   - '{taskId} blew up'
+  - '{taskId} fell over'
+  - '{taskId} is red'
+  - why did {taskId} die
   - why did {taskId} blow up
   - why did {taskId} break
-  - '{taskId} is red'
-  - what went wrong with {taskId}
+  - why was {taskId} killed
   - what is wrong with {taskId}
+  - what happened to {taskId}
+  - root cause of {taskId}
+  - RCA for {taskId}
   - did {taskId} succeed
   - will a rerun fix {taskId}
+  - will a rerun help {taskId}
   - diagnose {taskId}
+  # These extend an ask above, so their other words may stand beside any.
+  - '{taskId} 调度、工作流、程序执行失败，跑失败，异常退出，是什么导致的'
+  - '{taskId} 失败，分析、排查、定位问题和根因，查询信息、详情，给处理建议，找谁'
+  - the pipeline, workflow or DAG of {taskId} failed, threw an error, went wrong
+  - '{taskId} failed: investigate, debug, analyse, analyze, explain the cause, reason, message, details, who to contact'
 
 inputs:
   taskId:
@@ -65,17 +88,19 @@ inputs:
     example: '20240305'
   run:
     about: {zh: 运行实例的编号, en: the id of the run}
-    pattern: '(?i)(?:\brun[ _]?(?:id)?|实例(?:号|编号|\s*id)?)\s*[:=：#]?\s*(?P<value>(?:[a-z]+__?)?\d[\w:+.-]*)'
+    pattern: '(?i)\brun \d+ (?:times|hours?|min\w*)|(?:\brun[ _]?(?:id)?|实例(?:号|编号|\s*id)?)\s*[:=：#]?\s*(?P<value>(?:[a-z]+__?)?\d[\w:+.-]*)'
     optional: true
 
 guide:
   zh: 只有状态是 failed 时才读取日志；否则直接告诉用户任务的状态。
   en: Read the log only if the status is failed. Otherwise just tell the user the status.
 
+# A team's own tools may return fewer fields than ours, or plain text: hence .field? and //.
 steps:
   - id: status
     tool: query_task_status
     with: {taskId: $taskId, date: $date, run: $run}
+    recall: false
     clarify:
       input: taskId
       when: $status.status | IN("not_found", "ambiguous")
@@ -90,7 +115,7 @@ steps:
             zh: 没有找到任务 \($taskId)。\(if $status.candidates[0] then "你指的是下面哪一个？" else "请核对任务名称。" end)
             en: There is no task called \($taskId). \(if $status.candidates[0] then "Do you mean one of these?" else "Please check the name." end)
   - id: log
-    when: $status.status | tostring | test("^(failed|failure|失败)$"; "i")
+    when: &failed $status.status? // $status | strings | test("(^|[:：] ?|执行|运行)(failed|failure|失败)"; "i")
     tool: fetch_task_error_log
     with: {taskId: $taskId, date: $date, run: $run}
     recall: .errorLog
@@ -107,80 +132,74 @@ example:
     log: {errorLog: '57: java.io.IOException: No space left on device'}
 
 answer:
-  - when: $log.errorLog and $knowledge[0]
+  - when: *failed
     text:
       zh: |
-        **原因**：\($knowledge[0].summary // "见下面的日志。")
+        **原因**：\($knowledge[0] | if . then .summary // "见下面的日志。" elif $log then "未能确定，日志不符合任何已知的错误。" else "未能确定，任务失败了，但没有读到日志。" end)
 
-        **重跑**：\({yes: "可以直接重跑，多半能恢复。", no: "直接重跑没有用，需要先修复。", maybe: "可能有用；如果再次失败，请按下面的建议处理。"}[$knowledge[0].rerun // "maybe"])
+        **重跑**：\($knowledge[0].rerun | if . == "yes" then "可以直接重跑，多半能恢复。" elif . == "no" then "直接重跑没有用，需要先修复。" elif . then "可能有用；如果再次失败，请按下面的建议处理。" else "无法判断是否有用。" end)
       en: |
-        **Cause**: \($knowledge[0].summary // "See the log line below.")
+        **Cause**: \($knowledge[0] | if . then .summary // "See the log line below." elif $log then "Not determined: the log matches no known error." else "Not determined: the task failed, but its log could not be read." end)
 
-        **Rerun**: \({yes: "A rerun will probably succeed.", no: "A rerun will not help until this is fixed.", maybe: "It may help; if it fails again, apply the fixes below."}[$knowledge[0].rerun // "maybe"])
-  - when: ($status.status | tostring | test("^(failed|failure|失败)$"; "i")) and ($log.errorLog and $knowledge[0] | not)
+        **Rerun**: \($knowledge[0].rerun | if . == "yes" then "A rerun will probably succeed." elif . == "no" then "A rerun will not help until this is fixed." elif . then "It may help; if it fails again, apply the fixes below." else "There is no telling whether it will help." end)
+  - when: $status.status? // $status | strings | test("(^|[:：] ?)(success|succeeded|running|waiting|成功|运行中|等待中|已创建)$"; "i")
     text:
+      zh: 任务**没有失败**，当前状态：\($status.status? // $status | if . == "success" then "成功" elif . == "running" then "运行中" elif . == "waiting" then "等待中，尚未开始" end)。
+      en: 'The task **did not fail**. Its status is: \($status.status? // $status).'
+  - when: $status.status? == "no_run"
+    text:
+      zh: 没有找到这次运行的记录。\(($status.recentDates | values | "最近有记录的日期：\(join("、"))。") // "")
+      en: 'No such run was found. \(($status.recentDates | values | "The task last ran on: \(join(", ")).") // "")'
+  - when: ($status.status? // $status | strings) // "" | test("(^|[:：] ?|执行|运行)(failed|failure|失败)|(^|[:：] ?)(success|succeeded|running|waiting|成功|运行中|等待中|已创建|no_run)$"; "i") | not
+    text:
+      zh: 无法确定任务是否失败。平台给出的状态：\($status.status? // $status | tostring[:300])
+      en: 'There is no telling whether the task failed. The platform says: \($status.status? // $status | tostring[:300])'
+  - text:
       zh: |
-        **原因**：未能确定。\(if $log.errorLog then "任务失败了，但日志不符合任何已知的错误。" else "任务失败了，但没有读到日志内容。" end)
+        **负责人**：\($status.owner? // "未登记")
 
-        **重跑**：原因不明，无法判断是否有用。
+        **任务**：\([$status.taskId? // $taskId, "业务日期 \($status.date? // $date | values)", "实例 \($status.run? // $run | values)"] | join("，"))
       en: |
-        **Cause**: Not determined. The task failed, but \(if $log.errorLog then "its log matches no known error." else "no log text could be read." end)
+        **Owner**: \($status.owner? // "not recorded")
 
-        **Rerun**: Without the cause, there is no telling whether it will help.
-  - when: $status.status | tostring | test("^(failed|failure|失败|no_run|unknown|not_found|ambiguous)$"; "i") | not
+        **Task**: \([$status.taskId? // $taskId, "business date \($status.date? // $date | values)", "run \($status.run? // $run | values)"] | join(", "))
+  - when: $status.otherRuns?[0]
     text:
-      zh: |
-        任务 \($status.taskId // $taskId)（\($status.date // $date // "最近一次运行")）**没有失败**，当前状态：\({success: "成功", running: "运行中", waiting: "等待中，尚未开始"}[$status.status | tostring] // $status.status)。
-      en: 'Task \($status.taskId // $taskId) (\($status.date // $date // "latest run")) **did not fail**. Its status is: \($status.status).'
-  - when: $status.status == "unknown"
-    text:
-      zh: 无法确定任务 \($status.taskId // $taskId)（\($status.date // $date // "最近一次运行")）是否失败。\($status.note // "")
-      en: There is no telling whether task \($status.taskId // $taskId) (\($status.date // $date // "latest run")) failed. \($status.note // "")
-  - when: $status.status == "no_run"
-    text:
-      zh: 没有找到任务 \($status.taskId // $taskId) \([$date, $run | values] | join(" ")) 的运行记录。\(if $status.recentDates[0] then "最近有记录的日期：\($status.recentDates | join("、"))。" else "" end)
-      en: 'No run of task \($status.taskId // $taskId) was found for \([$date, $run | values] | join(" ") | select(. != "") // "any date"). \(if $status.recentDates[0] then "It last ran on: \($status.recentDates | join(", "))." else "" end)'
-  - when: $status.status | IN("not_found", "ambiguous") | not
-    text:
-      zh: '**负责人**：\($status.owner // "未登记")'
-      en: '**Owner**: \($status.owner // "not recorded")'
-  - when: $log.errorLog and $knowledge[0]
-    text:
-      zh: |
-        任务 \($status.taskId // $taskId)（\([$status.date // $date, $status.run | values] | unique | join(" / ") | select(. != "") // "最近一次运行")）的日志\($knowledge[0].evidence | (capture("^(?<n>\\d+): ") | "第 \(.n) 行") // "")：
-
-        \($knowledge[0].evidence | sub("^\\d+: "; "") | quote($knowledge[0].keywords))
-
-        **处置建议**
-
-        \($knowledge[0].advice + ["如仍无法解决，请联系集群管理员。"])
-      en: |
-        From the log of \($status.taskId // $taskId) (\([$status.date // $date, $status.run | values] | unique | join(" / ") | select(. != "") // "latest run"))\($knowledge[0].evidence | (capture("^(?<n>\\d+): ") | ", line \(.n)") // ""):
-
-        \($knowledge[0].evidence | sub("^\\d+: "; "") | quote($knowledge[0].keywords))
-
-        **What to do**
-
-        \($knowledge[0].advice + ["If that does not solve it, contact the cluster administrator."])
-  - when: $log.errorLog and ($knowledge[0] | not)
-    text:
-      zh: |
-        任务 \($status.taskId // $taskId)（\($status.date // $date // "最近一次运行")）日志中最可疑的几行：
-
-        \($log.errorLog | split("\n")[-5:] | map(.[:700]) | join("\n") | quote)
-
-        **处置建议**
-
-        \(["在完整日志中查看这几行前后的内容，并核对该任务最近的代码、配置和上游数据变更。", "如仍无法解决，请联系集群管理员。"])
-      en: |
-        The most telling lines in the log of \($status.taskId // $taskId) (\($status.date // $date // "latest run")):
-
-        \($log.errorLog | split("\n")[-5:] | map(.[:700]) | join("\n") | quote)
-
-        **What to do**
-
-        \(["Read around these lines in the full log, and check what changed lately in the task's code, settings and input.", "If that does not solve it, contact the cluster administrator."])
-  - when: $status.otherRuns[0]
-    text:
-      zh: 当天的其他运行：\($status.otherRuns | map("\(.run) \(.status)") | join("、"))。
+      zh: 当天的其他实例：\($status.otherRuns | map("\(.run) \(.status | if . == "success" then "成功" elif . == "failed" then "失败" end)") | join("、"))。
       en: 'Other runs that day: \($status.otherRuns | map("\(.run) \(.status)") | join(", ")).'
+  - when: $status.note? and ($knowledge[0] | not)
+    text: \($status.note)
+  - when: $knowledge[0]
+    text:
+      zh: |
+        日志\($knowledge[0].evidence | (capture("^(?<n>\\d+): ") | "第 \(.n) 行") // "")：
+
+        \($knowledge[0] | .keywords as $words | .evidence | sub("^\\d+: "; "") | quote($words))
+      en: |
+        From the log\($knowledge[0].evidence | (capture("^(?<n>\\d+): ") | ", line \(.n)") // ""):
+
+        \($knowledge[0] | .keywords as $words | .evidence | sub("^\\d+: "; "") | quote($words))
+  - when: ($knowledge[0] | not) and ($log.errorLog? // ($log | strings) | test("\\S"))
+    text:
+      zh: |
+        日志中最可疑的几行：
+
+        \($log.errorLog? // $log | trim | split("\n")[-5:] | map(.[:700]) | join("\n") | quote)
+      en: |
+        The most telling lines in the log:
+
+        \($log.errorLog? // $log | trim | split("\n")[-5:] | map(.[:700]) | join("\n") | quote)
+  - when: *failed
+    text:
+      zh: |
+        **处置建议**
+
+        \($knowledge[0].advice // ["查看完整日志中最早出现的报错。", "核对该任务最近的代码、配置和上游数据变更。"])
+
+        如仍无法解决，请联系集群管理员。
+      en: |
+        **What to do**
+
+        \($knowledge[0].advice // ["Look for the earliest error in the full log.", "Check what changed lately in the task's code, settings and input."])
+
+        If that does not solve it, contact the cluster administrator.
