@@ -2,6 +2,7 @@ package plumb
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -13,7 +14,7 @@ import (
 // Tool is a Go function that an agent can call.
 type Tool struct {
 	name string
-	add  func(*mcp.Server)
+	add  func(*mcp.Server) error
 }
 
 // ToolOptions describe a tool.
@@ -35,9 +36,18 @@ func NewTool[In, Out any](name, description string, run func(context.Context, In
 		if err != nil {
 			return nil, nil, err
 		}
+		// A result that cannot be encoded would otherwise pass for empty data.
+		if _, err := json.Marshal(out); err != nil {
+			return nil, nil, fmt.Errorf("tool %s ran, but its result is not JSON: %w", name, err)
+		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: expr.Text(out)}}}, nil, nil
 	}
-	return Tool{name: name, add: func(server *mcp.Server) { mcp.AddTool(server, described, handle) }}
+	return Tool{name: name, add: func(server *mcp.Server) (err error) {
+		// The SDK panics on a type that has no schema.
+		defer recoverInto(&err, fmt.Sprintf("the input of tool %q must be a struct that JSON can hold", name))
+		mcp.AddTool(server, described, handle)
+		return nil
+	}}
 }
 
 func recoverInto(err *error, what string) {
@@ -46,12 +56,10 @@ func recoverInto(err *error, what string) {
 	}
 }
 
-func serve(tools []Tool) (builtins []toolbox.Builtin, err error) {
+func serve(tools []Tool) ([]toolbox.Builtin, error) {
 	if len(tools) == 0 {
 		return nil, nil
 	}
-	// The SDK panics on a type that has no schema.
-	defer recoverInto(&err, "a tool's input must be a struct that JSON can hold")
 	server := mcp.NewServer(&mcp.Implementation{Name: "go"}, nil)
 	named := map[string]bool{}
 	for _, tool := range tools {
@@ -59,7 +67,9 @@ func serve(tools []Tool) (builtins []toolbox.Builtin, err error) {
 			return nil, fmt.Errorf("tool %q needs a name of its own; make each with NewTool", tool.name)
 		}
 		named[tool.name] = true
-		tool.add(server)
+		if err := tool.add(server); err != nil {
+			return nil, err
+		}
 	}
 	return []toolbox.Builtin{{Name: "go", Server: server}}, nil
 }

@@ -34,6 +34,7 @@ type Expr struct {
 
 var (
 	variable          = regexp.MustCompile(`\$([A-Za-z_]\w*)`)
+	leadingName       = regexp.MustCompile(`^\s*(\w+)\.`)
 	undefinedFunction = regexp.MustCompile(`function not defined: (\w+)/0`)
 	undefinedVariable = regexp.MustCompile(`variable not defined: \$(\w+)`)
 )
@@ -46,6 +47,10 @@ func Compile(source string, known []string) (*Expr, error) {
 	}
 	if query.Op == gojq.OpAssign {
 		return nil, fmt.Errorf("%q assigns with =; compare with ==", source)
+	}
+	// A name such as log or first is also one of jq's functions, so compiling would not notice.
+	if name := leadingName.FindStringSubmatch(source); name != nil && slices.Contains(known, name[1]) {
+		return nil, lacksDollar(source, name[1])
 	}
 	e := &Expr{source: source}
 	var declared []string
@@ -64,7 +69,7 @@ func Compile(source string, known []string) (*Expr, error) {
 	}
 	if name := undefinedFunction.FindStringSubmatch(err.Error()); name != nil {
 		if slices.Contains(known, name[1]) {
-			return nil, fmt.Errorf("%q lacks a $; write $%s", source, name[1])
+			return nil, lacksDollar(source, name[1])
 		}
 		return nil, fmt.Errorf(`%q calls %s, which jq does not have; correct it, or write "%[2]s" if it is text`, source, name[1])
 	}
@@ -81,6 +86,10 @@ var habits = []struct {
 	{regexp.MustCompile(`&&|\|\|`), "write and, or"},
 	{regexp.MustCompile(`(?:^|[\s(])(?:!|not )[$(.]`), "negate with (… | not)"},
 	{regexp.MustCompile(`\.\p{Han}`), `write such a key as .["名称"]`},
+}
+
+func lacksDollar(source, name string) error {
+	return fmt.Errorf("%q lacks a $; write $%s", source, name)
 }
 
 func invalid(source string, err error) error {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/plumb-agent/plumb/internal/dates"
+	"github.com/plumb-agent/plumb/internal/lang"
 	"github.com/plumb-agent/plumb/internal/pack"
 )
 
@@ -17,6 +18,7 @@ const maxQuestionBytes = 8 << 10
 // question is what does not depend on the scenario.
 type question struct {
 	text   string
+	now    time.Time
 	spans  []span // dates and asides
 	fields []field
 }
@@ -43,6 +45,8 @@ var (
 	nothingMuch = regexp.MustCompile(`(?i)\B@[\pL\d_.-]+ |\b\d\d?(?::\d\d){1,2}\b|\b\d\d? ?(?:点[多半]?|[ap]m\b)|\b(?:e\.g|i\.e|a\.m|p\.m|n/a|and/or|on-call)\b`)
 	fieldText   = regexp.MustCompile(`([\pL][\pL\d_]*(?: (?i:name|id))?)["*]*[ \t]*[:=：][ \t*]*"?([^\s"',;，；。？?!！{}()（）\[\]]*)`)
 	className   = regexp.MustCompile(`^(?:[a-z]\w*\.)+\w*(?:Exception|Error)$`)
+	shortDate   = regexp.MustCompile(`\b(?:(0[1-9]|1[0-2])([0-3]\d)|(1[0-2]|0?[1-9])\.([0-3]?\d))\b`)
+	besideID    = regexp.MustCompile(`^(?:[ ,，:：(（在的]|日期|on|for)*$`)
 	prefixed    = regexp.MustCompile(`(?i)\b(re)-(run|try|start|do)\b`)
 	wordPair    = regexp.MustCompile(`^\w\w$`)
 )
@@ -50,7 +54,7 @@ var (
 func read(text string, now time.Time) question {
 	text = strings.Map(narrow, strings.ToValidUTF8(text[:min(len(text), maxQuestionBytes)], ""))
 	// The ids and times in a pasted log are not what is asked about.
-	q := question{text: logLine.ReplaceAllString(text, "\n")}
+	q := question{text: logLine.ReplaceAllString(text, "\n"), now: now}
 	for _, mention := range dates.Find(q.text, now) {
 		q.spans = append(q.spans, span{start: mention.Start, end: mention.End, date: &mention})
 	}
@@ -113,7 +117,30 @@ func (v vocabulary) spot(scenario *pack.Scenario, q question) []span {
 		return false
 	})
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	if takesDates && !slices.ContainsFunc(spans, func(s span) bool { return s.date != nil }) {
+		spans = append(spans, shortDates(q, spans, taken)...)
+	}
 	return v.heedLabels(scenario, q, spans)
+}
+
+// shortDates reads 0812 and 8.12 as days where they stand next to an id. Anywhere else they may be codes or versions.
+func shortDates(q question, spans []span, taken []bool) []span {
+	spelling := "$1$3/$2$4"
+	if strings.ContainsFunc(q.text, lang.IsHan) {
+		spelling = "$1${3}月$2${4}日"
+	}
+	var days []span
+	for _, at := range shortDate.FindAllStringSubmatchIndex(q.text, maxOptions) {
+		beside := slices.ContainsFunc(spans, func(s span) bool {
+			return s.input != nil && (s.end <= at[0] && besideID.MatchString(q.text[s.end:at[0]]) || at[1] <= s.start && besideID.MatchString(q.text[at[1]:s.start]))
+		})
+		found := dates.Find(string(shortDate.ExpandString(nil, spelling, q.text, at)), q.now)
+		if beside && len(found) == 1 && !slices.Contains(taken[at[0]:at[1]], true) {
+			found[0].Text = q.text[at[0]:at[1]]
+			days = append(days, span{start: at[0], end: at[1], date: &found[0]})
+		}
+	}
+	return days
 }
 
 func matching(in *pack.Input, text string) []span {

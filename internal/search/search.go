@@ -79,15 +79,16 @@ func (x *Index) Find(query string, limit int) ([]int, error) {
 func (x *Index) Close() error { return x.bleve.Close() }
 
 var (
-	joiners = regexp.MustCompile(`[._:]`)
-	humps   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	joiners  = regexp.MustCompile(`[._:]`)
+	humps    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	acronyms = regexp.MustCompile(`([A-Z]{2})([A-Z][a-z]{2})`)
 )
 
 // splitNames lets "invoice" find getInvoice, and OutOfMemoryError find java.lang.OutOfMemoryError.
 // The unsplit words stay, for a query typed in lower case.
 func splitNames(text string) string {
 	words := joiners.ReplaceAllString(text, " ")
-	if split := humps.ReplaceAllString(words, "$1 $2"); split != words {
+	if split := acronyms.ReplaceAllString(humps.ReplaceAllString(words, "$1 $2"), "$1 $2"); split != words {
 		return words + " " + split
 	}
 	return words

@@ -1,0 +1,2 @@
+# Add a model here to have it write the answers and take other questions.
+packs: [./pack]
