@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
@@ -61,7 +63,7 @@ func (r *run) admit(ctx context.Context, req request) error {
 	if place, repeats := r.trace.loop.Repeats(guard.Signature(t.Name, arguments), t.repeatable()); repeats {
 		earlier := r.trace.byPlace[place]
 		switch {
-		case req.talk != nil:
+		case req.talk != nil && !req.isDue(t, arguments):
 			return refuse(guardLoop, repeatReason(earlier))
 		case earlier.Status == CallPending || earlier.Retry && r.mayCall(ctx) == nil:
 			return nil // two steps want the same call; this one takes the result when it is in
@@ -75,6 +77,19 @@ func (r *run) admit(ctx context.Context, req request) error {
 		return &pause{req.place, waiting{Question: r.approvalQuestion(t, arguments, unsourced), Call: &data, Unsourced: unsourced}}
 	}
 	return r.send(ctx, req, data, 1)
+}
+
+// isDue reports whether the model's call is the very one that a step still owes.
+// Refusing that as a repeat would leave the model no way to an answer.
+func (req request) isDue(t *tool, arguments json.RawMessage) bool {
+	if req.step == nil || req.talk.order.Ran(req.step) {
+		return false
+	}
+	calls, _ := req.step.Calls(req.talk.order.Vars()) // none, if they cannot be computed
+	return slices.ContainsFunc(calls, func(due json.RawMessage) bool {
+		canonical, err := guard.Validate(t.Schema, due)
+		return err == nil && bytes.Equal(canonical, arguments)
+	})
 }
 
 func (r *run) refuse(ctx context.Context, place string, data callData, guardName, reason string) error {
@@ -134,7 +149,7 @@ func repeatReason(earlier *call) string {
 func (r *run) approvalQuestion(t *tool, arguments json.RawMessage, unsourced []guard.Value) string {
 	parts := []string{
 		r.Say("ask_approval", "tool", markdown.Escape(t.Name)),
-		markdown.Code("json", visible(strings.TrimSpace(string(pretty.Pretty(arguments))))),
+		markdown.Code("json", Visible(strings.TrimSpace(string(pretty.Pretty(arguments))))),
 	}
 	if len(unsourced) > 0 {
 		parts = append(parts, r.Say("ask_unsourced", "values", markdown.Escape(listValues(unsourced))))
@@ -145,14 +160,16 @@ func (r *run) approvalQuestion(t *tool, arguments json.RawMessage, unsourced []g
 	return strings.Join(parts, "\n\n")
 }
 
-// visible spells out the characters that could make arguments look other than they are.
-func visible(jsonText string) string {
+// Visible spells out the characters that could drive a terminal, or make JSON look other than it is. The value stays the same.
+func Visible(jsonText string) string {
 	var out strings.Builder
 	for _, c := range jsonText {
-		if c != '\n' && c <= 0xFFFF && unicode.In(c, unicode.Cf, unicode.Cc) {
-			fmt.Fprintf(&out, `\u%04x`, c)
-		} else {
+		if c == '\n' || !unicode.In(c, unicode.Cf, unicode.Cc) {
 			out.WriteRune(c)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, c) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
 	return out.String()

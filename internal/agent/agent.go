@@ -42,6 +42,8 @@ const (
 	previewContext = 8192
 )
 
+const setModel = "set model in plumb.yaml, or OPENAI_BASE_URL and PLUMB_MODEL"
+
 // Agent holds what runs share. It is safe for concurrent use.
 type Agent struct {
 	Store   journal.Store
@@ -131,7 +133,7 @@ func (t *Trace) Accepts(d Decision) (bool, error) {
 		return false, Usagef("run %s waits for a reply, not for an approval; give one with --reply", id)
 	case status == journal.NeedsApproval && d.Reply != "":
 		return false, Usagef("run %s waits for an approval, which a reply cannot give; use --approve or --deny", id)
-	case t.waitsAt == "" && (d.Deny && !t.last.Deny || d.Reply != "" && d.Reply != t.last.Reply):
+	case t.waitsAt == "" && (d.Deny && !t.last.Deny || d.Approve && t.last.Deny || d.Reply != "" && d.Reply != t.last.Reply):
 		// Repeating a decision is harmless, but a new one must not seem to have been heard.
 		return false, Usagef("run %s is %s and waits for no decision; see it with `plumb runs show %s`", id, status, id)
 	}
@@ -169,7 +171,7 @@ func (a *Agent) prepare(ctx context.Context, request Request, watch Watcher) (*r
 	if err := a.validate(request, edition.Packs); err != nil {
 		return nil, err
 	}
-	earlier, err := a.conversation(ctx, request.Conversation)
+	conversation, earlier, err := a.conversation(ctx, request.Conversation)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +187,7 @@ func (a *Agent) prepare(ctx context.Context, request Request, watch Watcher) (*r
 	}
 	id := journal.NewID()
 	r := &run{Agent: a, watch: watch, trace: newTrace(journal.Run{
-		ID: id, Conversation: cmp.Or(request.Conversation, id), Question: question, Status: journal.Running, Format: journal.Format,
+		ID: id, Conversation: cmp.Or(conversation, id), Question: question, Status: journal.Running, Format: journal.Format,
 	})}
 	if r.earlier, err = a.loadEarlier(ctx, earlier); err != nil {
 		return nil, err
@@ -221,7 +223,7 @@ func (a *Agent) validate(request Request, packs *pack.Set) error {
 	case scenario != nil && mode == ModeRunbook && len(scenario.Steps) == 0:
 		return Usagef("scenario %s has no steps for code to run; use mode guided", scenario.ID)
 	case len(a.Models) == 0 && (mode == ModeGuided || mode == ModeFree):
-		return Usagef("mode %s needs a model; set model in plumb.yaml, or OPENAI_BASE_URL and PLUMB_MODEL", mode)
+		return Usagef("mode %s needs a model; %s", mode, setModel)
 	}
 	if request.Protocol != "" {
 		if _, err := toolcall.ParseProtocol(request.Protocol); err != nil {

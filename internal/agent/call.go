@@ -86,17 +86,16 @@ func (r *run) advance(ctx context.Context, req request) (*call, error) {
 		err = r.admit(ctx, req)
 	case c.Status == CallPending && c.attempt == 0:
 		err = r.obey(ctx, req, c.callData)
-	case c.Status == CallPending && c.Writes:
-		// An earlier owner recorded it, and may have sent it.
-		err = r.record(ctx, KindResult, c.key(), resultData{Status: CallUnknown, Text: "the run stopped before a reply came"})
-	case c.Status == CallPending:
+	case c.unanswered() && !c.Writes:
 		if err = r.stopped(ctx); err == nil {
 			r.launch(ctx, req, c)
 		}
-	case c.Retry && r.mayCall(ctx) == nil:
-		err = r.send(ctx, req, c.callData, c.attempt+1)
-	case c.Retry && errors.Is(context.Cause(ctx), context.Canceled):
-		return nil, ctx.Err()
+	case c.Retry:
+		if err = r.mayCall(ctx); err == nil {
+			err = r.send(ctx, req, c.callData, c.attempt+1)
+		} else if isHalt(err) {
+			return c, nil // no budget is left for the retry, so the failure stands
+		}
 	}
 	if c = r.trace.byPlace[req.place]; err != nil || c == nil || c.Status == CallPending {
 		return nil, err
@@ -154,7 +153,10 @@ func (r *run) land(ctx context.Context, l landing) error {
 	if l.err == nil {
 		return r.record(ctx, KindResult, c.key(), l.result)
 	}
-	if err := r.stopped(ctx); err != nil && !isHalt(err) {
+	if err := r.stopped(ctx); isHalt(err) {
+		// The run's clock cut the call short, so the tool is not to blame.
+		l.err = &toolbox.Error{Fault: toolbox.Timeout, Message: "the run reached limits.time"}
+	} else if err != nil {
 		// Interrupted: the call stays open in the journal, for the next owner to settle.
 		return err
 	}
@@ -163,7 +165,7 @@ func (r *run) land(ctx context.Context, l landing) error {
 		fault = toolErr.Fault
 	}
 	l.result.Status, l.result.Text = CallError, markdown.Shorten(r.Masker.Text(clean(l.err.Error())), maxErrorRunes)
-	if c.Writes && (fault == toolbox.Timeout || fault == toolbox.Lost || ctx.Err() != nil) {
+	if c.Writes && (fault == toolbox.Timeout || fault == toolbox.Lost) {
 		l.result.Status = CallUnknown
 	}
 	l.result.Retry = !c.Writes && c.attempt < maxAttempts && mayPass(fault, l.result.Text)

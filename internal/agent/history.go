@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/plumb-agent/plumb/internal/expr"
@@ -14,16 +15,22 @@ import (
 // maxEarlierRuns is how far back a conversation is remembered.
 const maxEarlierRuns = 200
 
-func (a *Agent) conversation(ctx context.Context, id string) ([]string, error) {
+// conversation gives the conversation that id names, or that the run with this id is part of, and its runs.
+func (a *Agent) conversation(ctx context.Context, id string) (string, []string, error) {
 	if id == "" {
-		return nil, nil
+		return "", nil, nil
+	}
+	if run, err := a.Store.Get(ctx, id); err == nil {
+		id = run.Conversation
+	} else if !errors.Is(err, journal.ErrNotFound) {
+		return "", nil, err
 	}
 	runs, err := a.Store.List(ctx, journal.Filter{Conversation: id, Limit: maxEarlierRuns})
 	var ids []string
 	for _, run := range slices.Backward(runs) {
 		ids = append(ids, run.ID)
 	}
-	return ids, err
+	return id, ids, err
 }
 
 func (a *Agent) loadEarlier(ctx context.Context, ids []string) ([]*Trace, error) {

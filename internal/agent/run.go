@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,14 +76,48 @@ func (r *run) reopen(ctx context.Context, decision Decision) (bool, error) {
 		return false, err
 	}
 	r.setUp(edition)
+	if err := r.equipped(decision); err != nil {
+		return false, err
+	}
 	events := []journal.Event{r.event(KindResumed, "", struct{}{})}
 	if trace.waitsAt != "" {
 		decided := r.event(KindDecided, trace.waitsAt, decision)
 		decided.Seq++
 		events = append(events, decided)
 	}
-	err = r.append(ctx, journal.Running, events...)
+	if err = r.append(ctx, journal.Running, events...); err == nil {
+		err = r.settleWrites(ctx)
+	}
 	return err == nil, err
+}
+
+// equipped checks that today's settings can carry the run on. Nothing has been recorded
+// yet, so a server that is down or a shell without the model's variables spends no decision.
+func (r *run) equipped(decision Decision) error {
+	now := r.trace.Result()
+	if c := r.trace.waits[now.WaitsAt].Call; c != nil && decision.Approve && r.tools[c.Tool] == nil {
+		return Usagef("run %s still waits, because no server has the tool %s now; bring its server back, and approve again", now.RunID, c.Tool)
+	}
+	if len(r.Models) == 0 && (now.Mode == ModeGuided || now.Mode == ModeFree) {
+		return Usagef("run %s is in mode %s, which needs a model; %s, and resume it again", now.RunID, now.Mode, setModel)
+	}
+	if scenario := r.edition.Packs.Scenario(cmp.Or(now.Scenario, r.trace.Start.Scenario)); scenario != nil {
+		return r.tools.provide(scenario, r.Box.Outages())
+	}
+	return nil
+}
+
+// settleWrites closes the writes that an earlier owner recorded, and may have sent.
+// It comes before the replay, which a limit could stop short of them.
+func (r *run) settleWrites(ctx context.Context) error {
+	for _, c := range r.trace.calls {
+		if c.unanswered() && c.Writes {
+			if err := r.record(ctx, KindResult, c.key(), resultData{Status: CallUnknown, Text: "the run stopped before a reply came"}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *run) event(kind, key string, data any) journal.Event {

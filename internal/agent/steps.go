@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plumb-agent/plumb/internal/expr"
 	"github.com/plumb-agent/plumb/internal/knowledge"
@@ -43,7 +44,8 @@ func (r *run) investigate(ctx context.Context, q *inquiry) (findings, error) {
 			}
 		}
 		s := &schedule{run: r, revision: revision, findings: findings{scenario: q.scenario, vars: pack.InputVars(q.inputs.Values)}}
-		if err := s.runAll(ctx); err != nil {
+		// Nobody is asked to approve a call while an input is known to be wrong.
+		if err := s.runAll(ctx); err != nil && (!isPause(err) || doubtingStep(q.scenario, s.vars) == nil) {
 			return s.findings, err
 		}
 		if again, err := q.clarify(s.vars); !again || err != nil {
@@ -71,7 +73,7 @@ func (s *schedule) runAll(ctx context.Context) error {
 			}
 			// One step that must wait or stop does not hold up the others.
 			err := s.advanceStep(ctx, step)
-			if _, paused := errors.AsType[*pause](err); !paused && err != nil && !isHalt(err) {
+			if err != nil && !isPause(err) && !isHalt(err) {
 				return err
 			}
 			blocked = cmp.Or(blocked, err)
@@ -89,6 +91,11 @@ func (s *schedule) runAll(ctx context.Context) error {
 	return err
 }
 
+func isPause(err error) bool {
+	_, paused := errors.AsType[*pause](err)
+	return paused
+}
+
 func isHalt(err error) bool {
 	_, halted := errors.AsType[*halt](err)
 	return halted
@@ -98,7 +105,8 @@ func (s *schedule) advanceStep(ctx context.Context, step *pack.Step) error {
 	b := s.begun[step.ID]
 	if b == nil {
 		// Nothing is built on a result that sends the run back to the user.
-		if doubter := doubtingStep(s.scenario, s.vars); doubter != nil && slices.Contains(step.Needs, doubter.ID) {
+		needed := slices.DeleteFunc(slices.Clone(s.scenario.Steps), func(other *pack.Step) bool { return !slices.Contains(step.Needs, other.ID) })
+		if doubtingStep(&pack.Scenario{Steps: needed}, s.vars) != nil {
 			return nil
 		}
 		b = newBatch(s.requests(step))
@@ -112,8 +120,24 @@ func (s *schedule) advanceStep(ctx context.Context, step *pack.Step) error {
 	return err
 }
 
+func revisionPrefix(revision int) string { return fmt.Sprintf("step/%d/", revision) }
+
+// superseded reports whether a step's call was made for inputs that the user has corrected since, and is not used again.
+func (t *Trace) superseded(c *call) bool {
+	current := revisionPrefix(t.revisions - 1)
+	if c.ByModel || strings.HasPrefix(c.place, current) {
+		return false
+	}
+	for place, used := range t.byPlace {
+		if used == c && strings.HasPrefix(place, current) {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *schedule) requests(step *pack.Step) []request {
-	place := fmt.Sprintf("step/%d/%s/", s.revision, step.ID)
+	place := revisionPrefix(s.revision) + step.ID + "/"
 	calls, err := step.Calls(s.vars)
 	if err != nil {
 		return []request{{place: place + "0", step: step, attempt: attempt{Tool: step.Tool, Problem: err.Error()}}}

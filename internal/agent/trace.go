@@ -25,6 +25,9 @@ type call struct {
 
 func (c *call) signature() string { return guard.Signature(c.Tool, c.Arguments) }
 
+// unanswered reports whether the call may have been sent, and has no result.
+func (c *call) unanswered() bool { return c.Status == CallPending && c.attempt > 0 }
+
 // Trace is a run's state. It comes from the run's events and from nothing else.
 type Trace struct {
 	Run    journal.Run
@@ -256,7 +259,7 @@ func (t *Trace) Result() Result {
 	}
 	for _, c := range t.calls {
 		listed := ToolCall{Name: c.Tool, Arguments: c.Arguments, Status: c.Status}
-		if c.Status == CallPending && c.Writes && c.attempt > 0 && r.Status != journal.Running {
+		if c.unanswered() && c.Writes && r.Status != journal.Running {
 			listed.Status = CallUnknown
 		}
 		if c.Status != CallOK {

@@ -12,6 +12,8 @@ import (
 	"charm.land/glamour/v2/styles"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
+
+	"github.com/plumb-agent/plumb/internal/agent"
 )
 
 const (
@@ -45,12 +47,17 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // harmless removes escape sequences and control characters, but for line ends and tabs.
 func harmless(text string) string {
+	// Line by line, or a sequence that never ends would hide all that follows it.
+	lines := strings.Split(strings.ToValidUTF8(text, "\uFFFD"), "\n")
+	for i, line := range lines {
+		lines[i] = ansi.Strip(line)
+	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return -1
 		}
 		return r
-	}, ansi.Strip(strings.ToValidUTF8(text, "\uFFFD")))
+	}, strings.Join(lines, "\n"))
 }
 
 func (c *console) print(text string) {
@@ -60,10 +67,15 @@ func (c *console) print(text string) {
 
 func (c *console) printJSON(value any) error {
 	c.endLine()
-	encoder := json.NewEncoder(c.out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(c.out, agent.Visible(text.String()))
+	return err
 }
 
 func (c *console) printMarkdown(text string) {

@@ -188,6 +188,10 @@ func (c *commands) resumeRun(ctx context.Context, id string, decision agent.Deci
 	if proceed, err := trace.Accepts(decision); !proceed {
 		return trace.Result(), err
 	}
+	if decision.For == "" {
+		// Another process decided first. By the time the servers are up, the run may wait for a call that this person has not seen.
+		decision = agent.Decision{}
+	}
 	origin := trace.Start.Origin
 	origin.Settings = cmp.Or(c.config, origin.Settings)
 	settings, err := app.SettingsOf(origin)
