@@ -143,13 +143,11 @@ func TestKillDuringAWrite(t *testing.T) {
 		d.resume(id, "--approve").is("partial", "unknown").lists("get_order ok", "refund_order unknown", "get_order ok")
 		d.shop.got(gotOrder, gotRefund, gotOrder)
 	})
-	t.Run("no time is left to reach it", func(t *testing.T) {
-		d := newDesk(t, setup{more: "limits: {time: 5m}"})
-		d.write("shop/scenarios/order-refund.yaml", `{id: order-refund, asks: ['refund {orderId}'], inputs: {orderId: {pattern: 'ORD-\d+'}}, steps: [
-			{id: order, tool: get_order, with: {orderId: $orderId}}, {id: refund, tool: refund_order, with: {orderId: $orderId}}]}`)
-		id := d.ask("refund ORD-1001").is("needs_approval").RunID
+	t.Run("a limit stops the replay short of it", func(t *testing.T) {
+		d := newDesk(t, setup{model: byTurn(callOrder, callRefund), more: "limits: {steps: 15}"})
+		id := d.ask("pay ORD-1001 back", free...).is("needs_approval").RunID
 		killWrite(d, id)
-		d.edit("plumb.yaml", "5m", "1ms")
+		d.edit("plumb.yaml", "steps: 15", "steps: 1")
 		d.resume(id).is("partial", "refund_order", "unknown")
 		d.shop.got(gotOrder, gotRefund)
 	})

@@ -94,7 +94,7 @@ func (c *commands) root() *cobra.Command {
 func group(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
 	parent.AddCommand(children...)
 	parent.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	parent.Args = func(cmd *cobra.Command, args []string) error {
+	parent.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return nil
 		}
