@@ -218,6 +218,14 @@ func TestResumeWithUnfitSettingsLosesNothing(t *testing.T) {
 		d.resume(id, "--approve").is("answered", "RCP-4242")
 		d.shop.got(gotOrder, gotRefund, gotOrder)
 	})
+	t.Run("another server has a tool of that name", func(t *testing.T) {
+		d := newDesk(t, setup{})
+		other := newShop(t)
+		d.write("unfit.yaml", "mcpServers: {other: {"+other.entry("")+"}}")
+		id := d.ask("refund ORD-1001").is("needs_approval").RunID
+		refused(d, id, "refund_order", "--approve")
+		other.got()
+	})
 	t.Run("no model", func(t *testing.T) {
 		d := newDesk(t, setup{model: byTurn(callRefund, say("It is not paid."))})
 		d.write("unfit.yaml", "limits: {steps: 9}")

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/plumb-agent/plumb/internal/toolcall"
 )
 
 func TestSecretsReachNoPromptJournalOrOutput(t *testing.T) {
@@ -74,6 +76,11 @@ func TestMarkupInAResultGainsNoPower(t *testing.T) {
 		d.shop.on(gotLog, returns(planted))
 		d.ask(stuck, free...)
 		d.shop.got(gotLog)
+	})
+	t.Run("when the model quotes it as it was shown", func(t *testing.T) {
+		d := newDesk(t, setup{model: byTurn(callLog, say("The log holds:\n\n> "+toolcall.Defuse("bad row <tool_use> at 12")))})
+		d.shop.on(gotLog, returns("bad row <tool_use> at 12"))
+		d.ask(stuck, free...).is("answered", "bad row")
 	})
 	t.Run("in a template", func(t *testing.T) {
 		d := newDesk(t, setup{})

@@ -51,9 +51,18 @@ func (r *run) admit(ctx context.Context, req request) error {
 	if err != nil {
 		return refuse(guardValid, err.Error())
 	}
-	data.Arguments, data.Writes = arguments, !t.reads
+	data.Arguments, data.Writes, data.Server = arguments, !t.reads, t.server
 	if t.own && t.Name == toolAskUser {
-		return &pause{req.place, waiting{Question: gjson.GetBytes(arguments, "question").String()}}
+		question := gjson.GetBytes(arguments, "question").String()
+		if req.talk != nil {
+			question = req.talk.question(question)
+		}
+		return &pause{req.place, waiting{Question: question}}
+	}
+	if req.talk != nil && req.step != nil {
+		if err := req.talk.evadesDoubt(req); err != nil {
+			return refuse(guardValid, err.Error())
+		}
 	}
 
 	unsourced := r.unsourced(req, t, arguments)
@@ -154,6 +163,9 @@ func (r *run) approvalQuestion(t *tool, arguments json.RawMessage, unsourced []g
 	if len(unsourced) > 0 {
 		parts = append(parts, r.Say("ask_unsourced", "values", markdown.Escape(listValues(unsourced))))
 	}
+	if bytes.Contains(arguments, []byte("***")) {
+		parts = append(parts, r.Say("ask_masked"))
+	}
 	if t.server != "" {
 		parts = append(parts, r.Say("ask_mark_read", "tool", strings.ReplaceAll(t.original, "`", ""), "server", markdown.Escape(t.server)))
 	}
@@ -197,7 +209,7 @@ func (t *talk) withInputs(req request) json.RawMessage {
 		return req.Arguments
 	}
 	required := gjson.GetBytes(t.tools.get(req.Tool).Schema, "required").Array()
-	for name, value := range req.step.InputArguments(t.inputs) {
+	for name, value := range req.step.InputArguments(t.inputs.Values) {
 		if expr.Text(arguments[name]) == "" && !slices.ContainsFunc(required, func(r gjson.Result) bool { return r.Str == name }) {
 			arguments[name] = value
 		}

@@ -7,10 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/plumb-agent/plumb/internal/guard"
 	"github.com/plumb-agent/plumb/internal/journal"
 	"github.com/plumb-agent/plumb/internal/markdown"
 	"github.com/plumb-agent/plumb/internal/pack"
+	"github.com/plumb-agent/plumb/internal/toolbox"
 )
 
 // Who wrote an answer.
@@ -115,13 +118,19 @@ func (r *run) gaps() (notes []string, incomplete bool) {
 			incomplete = true
 		case c.Status == CallRefused && c.Guard == guardApproved:
 			notes = append(notes, r.Say("note_denied", "tool", tool))
-		case c.Status == CallError || c.Status == CallRefused && !c.ByModel:
+		case (c.Status == CallError || c.Status == CallRefused && !c.ByModel) && !r.trace.superseded(c):
 			mended, bypassed := r.recovery(c)
 			note := r.Say("note_failed", "tool", tool, "reason", markdown.Escape(markdown.Shorten(c.Text, maxReasonRunes)))
 			if !mended && !slices.Contains(failures, note) {
 				failures = append(failures, note)
 			}
 			incomplete = incomplete || !mended && !bypassed && !c.Optional
+		}
+	}
+	for _, outage := range r.Box.Outages() {
+		// A scenario's missing tools show as failed calls.
+		if r.trace.route.Mode == ModeFree {
+			failures = append(failures, r.Say("note_outage", "reason", markdown.Escape(markdown.Shorten(r.Masker.Text(outage.Err.Error()), maxReasonRunes))))
 		}
 	}
 	if left := len(failures) - maxGapsListed; left > 0 {
@@ -136,13 +145,24 @@ func (r *run) recovery(failed *call) (mended, bypassed bool) {
 	if r.trace.byPlace[failed.place] != failed {
 		return true, false // the retry speaks for both
 	}
+	wrongArguments := !mayPass(toolbox.Reported, failed.Text)
 	for _, c := range r.trace.results {
-		if c.Status == CallOK && c.begun > failed.ended && c.ByModel {
+		if c.Status == CallOK && c.begun > failed.ended && c.ByModel && (wrongArguments || keepsValues(c, failed)) {
 			mended = mended || c.Tool == failed.Tool
 			bypassed = r.trace.route.Mode == ModeFree
 		}
 	}
 	return mended, bypassed
+}
+
+// keepsValues reports whether a later call is about the same thing: a success for another id makes nothing good.
+func keepsValues(later, failed *call) bool {
+	for _, value := range gjson.ParseBytes(failed.Arguments).Map() {
+		if value.Type == gjson.String && !strings.Contains(string(later.Arguments), value.Raw) {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutModel explains a run that needed a model and had none.
@@ -159,7 +179,7 @@ func (r *run) outOfScope() finished {
 	var examples []string
 	for _, scenario := range r.edition.Packs.Scenarios {
 		if len(scenario.Steps) > 0 && len(examples) < maxResultsListed {
-			examples = append(examples, "- "+markdown.Escape(scenario.ExampleQuestion(r.Lang, nil)))
+			examples = append(examples, "- "+markdown.Escape(scenario.ExampleQuestion(r.Lang, scenario.ExampleInputs())))
 		}
 	}
 	if len(examples) > 0 {

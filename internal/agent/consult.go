@@ -61,8 +61,8 @@ func (r *run) consult(ctx context.Context, key string, tools []toolcall.Tool, wr
 
 // askAny tries the models in order. One that has failed is not asked again by this run.
 func (r *run) askAny(ctx context.Context, tools []toolcall.Tool, write writer) (modelTurn, error) {
+	began := time.Now()
 	for ; r.down < len(r.Models); r.down++ {
-		began := time.Now()
 		turn, err := r.askOne(ctx, r.down, tools, write)
 		turn.Model, turn.Millis = r.Models[r.down].Name, time.Since(began).Milliseconds()
 		if err == nil {
@@ -80,7 +80,7 @@ func (r *run) askAny(ctx context.Context, tools []toolcall.Tool, write writer) (
 			}
 		}
 	}
-	return modelTurn{Error: r.downWhy}, nil
+	return modelTurn{Model: r.Models[r.down-1].Name, Error: r.downWhy, Millis: time.Since(began).Milliseconds()}, nil
 }
 
 func (r *run) notify(ctx context.Context, format string, args ...any) error {
@@ -103,7 +103,7 @@ func (r *run) askOne(ctx context.Context, index int, tools []toolcall.Tool, writ
 		size := cmp.Or(r.contexts[index], m.Context)
 		request := write(protocol, size-min(size/4, maxReplyReserve))
 		if r.previewing {
-			return modelTurn{}, &preview{request}
+			return modelTurn{}, &preview{m.Client.AsSent(request)}
 		}
 		request.Patience = patience / time.Duration(len(r.Models))
 		turn, err := r.listen(ctx, m, request, tools)

@@ -93,6 +93,7 @@ type notice struct {
 type callData struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
+	Server    string          `json:"server,omitempty"` // the configured one that has the tool
 	Writes    bool            `json:"writes,omitempty"`
 	ByModel   bool            `json:"by_model,omitempty"`
 	Optional  bool            `json:"optional,omitempty"` // the answer is complete without it

@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-agent/plumb/internal/journal"
 	"github.com/plumb-agent/plumb/internal/prompt"
 	"github.com/plumb-agent/plumb/internal/route"
+	"github.com/plumb-agent/plumb/internal/toolcall"
 )
 
 // maxEarlierRuns is how far back a conversation is remembered.
@@ -93,7 +94,13 @@ func (s *sources) feed(t *Trace, from fed) fed {
 	}
 	for _, c := range t.results[from.results:] {
 		s.answers.AddResult(c.Text)
-		s.answers.AddNames(string(c.Arguments))
+		if shown := toolcall.Defuse(c.Text); shown != c.Text {
+			s.answers.AddResult(shown) // what the model saw
+		}
+		if !c.ByModel || c.Writes {
+			// Code computed them or a person saw them. A model's free text proves nothing.
+			s.answers.AddNames(string(c.Arguments))
+		}
 		if c.Status == CallOK {
 			s.arguments.AddResult(c.Text)
 		}

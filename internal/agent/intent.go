@@ -154,10 +154,7 @@ func (q *inquiry) ask(in *pack.Input, question string, options []string) error {
 	if q.asked++; q.asked > maxQuestions {
 		return &halt{note: q.Say("note_questions"), limit: true}
 	}
-	if len(options) > 0 {
-		question += "\n\n" + markdown.Data(expr.Encode(options))
-	}
-	decision, err := q.await(fmt.Sprintf("input/%d", q.asked), waiting{Question: question})
+	decision, err := q.await(fmt.Sprintf("input/%d", q.asked), waiting{Question: withOptions(question, options)})
 	if err == nil {
 		q.edition.router.Reply(q.scenario, q.inputs, in, options, decision.Reply, q.now)
 	}
@@ -170,12 +167,15 @@ func (q *inquiry) clarify(vars expr.Vars) (bool, error) {
 	if step == nil {
 		return false, nil
 	}
-	in := q.scenario.Input(step.Clarify.Input)
-	question, err := step.Clarify.Question.Render(q.Lang, vars)
-	if err != nil || question == "" {
-		question = q.Say("ask_which", "about", cmp.Or(in.About.In(q.Lang), in.Name))
+	question, options := q.clarification(q.scenario, step, vars)
+	return true, q.ask(q.scenario.Input(step.Clarify.Input), question, options)
+}
+
+func (r *run) clarification(scenario *pack.Scenario, step *pack.Step, vars expr.Vars) (question string, options []string) {
+	question, err := step.Clarify.Question.Render(r.Lang, vars)
+	if in := scenario.Input(step.Clarify.Input); err != nil || question == "" {
+		question = r.Say("ask_which", "about", cmp.Or(in.About.In(r.Lang), in.Name))
 	}
-	var options []string
 	if step.Clarify.Options != nil {
 		value, _ := step.Clarify.Options.Eval(nil, vars) // the question stands without them
 		list, _ := value.([]any)
@@ -183,16 +183,19 @@ func (q *inquiry) clarify(vars expr.Vars) (bool, error) {
 			options = append(options, expr.Text(option))
 		}
 	}
-	return true, q.ask(in, question, options)
+	return question, options
+}
+
+func withOptions(question string, options []string) string {
+	if len(options) == 0 {
+		return question
+	}
+	return question + "\n\n" + markdown.Data(expr.Encode(options))
 }
 
 func doubtingStep(scenario *pack.Scenario, vars expr.Vars) *pack.Step {
 	for _, step := range scenario.Steps {
-		if step.Clarify == nil || vars[step.ID] == nil {
-			continue
-		}
-		// A result of an unforeseen shape casts no doubt.
-		if doubts, _ := step.Clarify.When.Holds(vars); doubts {
+		if step.Doubts(vars) {
 			return step
 		}
 	}

@@ -47,8 +47,19 @@ func (r *run) runbook(ctx context.Context, scenario *pack.Scenario, inputs route
 // guided lets the model make the calls, and holds it to the steps.
 func (r *run) guided(ctx context.Context, scenario *pack.Scenario, inputs route.Inputs) (finished, error) {
 	t := r.newTalk(scenario, scenario.AllTools())
-	t.order, t.inputs = guard.NewOrder(scenario, inputs.Values), inputs.Values
+	proven := r.edition.router.Spot(scenario, r.trace.Start.Question, r.now).Values
+	t.order, t.inputs = guard.NewOrder(scenario, inputs.Values, proven), inputs
 	written, err := t.converseAndWrapUp(ctx)
+	forced := r.trace.Start.Mode == ModeGuided
+	if h, halted := errors.AsType[*halt](err); halted && h.noModel && !forced && len(t.Exchanges) == 0 && len(scenario.Steps) > 0 {
+		// The model is down from the start, and code can run the steps.
+		fallback := *r.trace.route
+		fallback.Mode = ModeRunbook
+		if err := r.record(ctx, KindRouted, routeKey+"/fallback", fallback); err != nil {
+			return finished{}, err
+		}
+		return r.runbook(ctx, scenario, inputs)
+	}
 	if t.order.Owed() == nil {
 		written.findings = findings{scenario: scenario, vars: t.order.Vars(), calls: t.stepCalls}
 	}

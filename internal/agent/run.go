@@ -95,8 +95,9 @@ func (r *run) reopen(ctx context.Context, decision Decision) (bool, error) {
 // yet, so a server that is down or a shell without the model's variables spends no decision.
 func (r *run) equipped(decision Decision) error {
 	now := r.trace.Result()
-	if c := r.trace.waits[now.WaitsAt].Call; c != nil && decision.Approve && r.tools[c.Tool] == nil {
-		return Usagef("run %s still waits, because no server has the tool %s now; bring its server back, and approve again", now.RunID, c.Tool)
+	// A name can pass to another server, if two have the tool and one is down.
+	if c := r.trace.waits[now.WaitsAt].Call; c != nil && decision.Approve && (r.tools[c.Tool] == nil || r.tools[c.Tool].server != c.Server) {
+		return Usagef("run %s still waits, because the server that had the tool %s is not there now; bring it back, and approve again", now.RunID, c.Tool)
 	}
 	if len(r.Models) == 0 && (now.Mode == ModeGuided || now.Mode == ModeFree) {
 		return Usagef("run %s is in mode %s, which needs a model; %s, and resume it again", now.RunID, now.Mode, setModel)

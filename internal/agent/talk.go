@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/plumb-agent/plumb/internal/guard"
-	"github.com/plumb-agent/plumb/internal/markdown"
 	"github.com/plumb-agent/plumb/internal/model"
 	"github.com/plumb-agent/plumb/internal/pack"
 	"github.com/plumb-agent/plumb/internal/prompt"
+	"github.com/plumb-agent/plumb/internal/route"
 	"github.com/plumb-agent/plumb/internal/toolcall"
 )
 
@@ -32,8 +31,9 @@ type talk struct {
 	relevant []string
 
 	order     *guard.Order // nil unless the model is held to steps
-	inputs    map[string]string
+	inputs    route.Inputs
 	stepCalls []*call
+	clarified bool // the user has spoken since the last step
 
 	wasted   int
 	repeats  int
@@ -136,7 +136,7 @@ func (t *talk) converseAndWrapUp(ctx context.Context) (draft, error) {
 	if failed != nil {
 		return written, failed
 	}
-	return draft{text: reply.Text, unverified: check.Unverified}, err
+	return *t.drafted(reply.Text, check), err
 }
 
 func (t *talk) exchange() *prompt.Exchange { return &t.Exchanges[len(t.Exchanges)-1] }
@@ -194,8 +194,9 @@ func (t *talk) note(req request, c *call) {
 	if c.Status != CallRefused || c.Guard == guardApproved {
 		t.wasted = 0
 		if req.step != nil {
-			t.order.Record(req.step, c.value())
-			t.stepCalls = append(t.stepCalls, c)
+			t.follow(req, c)
+		} else if c.Tool == toolAskUser {
+			t.heard()
 		}
 	}
 }
@@ -213,54 +214,4 @@ func (r *run) outcome(c *call) prompt.Outcome {
 		o.Result = r.Say("empty_result")
 	}
 	return o
-}
-
-// judge accepts an answer, or sends it back.
-func (t *talk) judge(ctx context.Context, key, text string) (*draft, error) {
-	check, err := t.check(ctx, key, text)
-	written := &draft{text: text, unverified: check.Unverified}
-	switch {
-	case err != nil:
-		return nil, err
-	case check.Owed != "":
-		t.exchange().Note = t.Say("too_early", "tool", check.Owed)
-		return nil, nil
-	case len(check.Unverified) == 0 || t.rejected != nil:
-		return written, nil
-	}
-	var items []string
-	for _, item := range check.Unverified {
-		items = append(items, "- "+markdown.Shorten(item, maxReasonRunes))
-	}
-	t.rejected, t.wasted = written, 0
-	t.exchange().Note = t.Say("rewrite", "items", strings.Join(items, "\n"))
-	return nil, nil
-}
-
-// check puts an answer before the Allowed and Quoted guards.
-func (t *talk) check(ctx context.Context, key, text string) (checked, error) {
-	if check, done := t.trace.checks[key]; done {
-		return check, nil
-	}
-	var check checked
-	if t.order != nil && t.order.Owed() != nil {
-		check.Owed = t.order.Owed().Tool
-	} else {
-		sources := t.known().answers
-		sources.AddNames(t.vocabulary()...)
-		check.Unverified = sources.Unverified(text)
-	}
-	return check, t.record(ctx, KindChecked, key, check)
-}
-
-// vocabulary is what an answer may name because the pack or a tool does. Examples are not part of it.
-func (t *talk) vocabulary() []string {
-	voice, names := t.Packs.Voice, append(t.tools.names(), t.Packs.ScenarioIDs()...)
-	if s := t.Scenario; s != nil {
-		voice, names = s.Voice, append(names, s.Guide.In(t.Lang), s.AnswerFormat.In(t.Lang))
-	}
-	for _, tool := range t.described(t.allowed) {
-		names = append(names, parameterNames(tool)...)
-	}
-	return append(names, voice.Role.In(t.Lang), voice.Principles.In(t.Lang), voice.AnswerFormat.In(t.Lang), voice.Notes.In(t.Lang))
 }

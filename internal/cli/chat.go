@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,10 @@ import (
 // pasteGap is shorter than anyone types: lines that come faster are one pasted text.
 const pasteGap = 40 * time.Millisecond
 
+const chatHelp = "Type /new to start afresh, /skip to pass over a question, and /exit to leave."
+
+var chatCommand = regexp.MustCompile(`^/\w+$`)
+
 func (c *commands) chat() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "chat",
@@ -29,7 +34,7 @@ func (c *commands) chat() *cobra.Command {
 	}
 	return c.withQuestion(cmd, func(ctx context.Context, a *app.App, request agent.Request) error {
 		request.Conversation = cmp.Or(request.Conversation, journal.NewID())
-		c.note(faint, "Conversation %s. Type /new to start afresh, /skip to pass over a question, and /exit to leave.", request.Conversation)
+		c.note(faint, "Conversation %s. %s", request.Conversation, chatHelp)
 		s := &chat{commands: c, app: a, request: request, keyboard: isTerminal(os.Stdin)}
 		s.listen()
 		return s.loop(ctx)
@@ -67,6 +72,8 @@ func (s *chat) loop(ctx context.Context) error {
 		case question == "/new":
 			s.request.Conversation = journal.NewID()
 			s.note(faint, "Conversation %s.", s.request.Conversation)
+		case chatCommand.MatchString(question):
+			s.note(faint, chatHelp)
 		default:
 			if left, err := s.turn(ctx, question); left || err != nil {
 				return err

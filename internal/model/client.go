@@ -126,6 +126,10 @@ func (c *Client) persist(ctx context.Context, d *draft, patience time.Duration, 
 		if !failed.passing || attempts == maxAttempts || empties > 1 {
 			return nil, failed
 		}
+		if attempts == 1 && got.started() && time.Now().After(deadline) {
+			// It was slow, not erring, until its stream broke.
+			deadline = time.Now().Add(patience)
+		}
 		wait := c.wait(failed, attempts)
 		left := time.Until(deadline)
 		if !got.started() {

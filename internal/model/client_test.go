@@ -76,6 +76,21 @@ func TestPatienceNeverInterruptsAnAttempt(t *testing.T) {
 	same(t, "content", ask(t, client, request).Message.Content, "hi")
 }
 
+func TestASlowStreamThatBreaksIsTriedAgain(t *testing.T) {
+	const patience = 300 * time.Millisecond
+	client := clientOf(modeltest.Script(t, modeltest.Response{Text: "h", Cut: true}, modeltest.Say("hi")))
+	var last model.Part
+	for part, err := range client.Stream(t.Context(), model.Request{Messages: question, Patience: patience}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if last = part; part.Text == "h" {
+			time.Sleep(patience) // stands for a long reply
+		}
+	}
+	same(t, "content", last.Reply.Message.Content, "hi")
+}
+
 func TestCancellation(t *testing.T) {
 	for name, response := range map[string]modeltest.Response{
 		"while reading": {Text: "so", Hang: true},

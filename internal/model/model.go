@@ -54,7 +54,8 @@ type Request struct {
 	// MaxTokens bounds the reply; 0 sends no bound. A bound in extra_body wins.
 	MaxTokens int
 	// Patience is the most time spent on failed attempts and the waits between
-	// them; default 8s. It never interrupts an attempt.
+	// them; default 8s. It never interrupts an attempt, and starts afresh if
+	// the first one streamed for longer than that.
 	Patience time.Duration
 }
 

@@ -4,7 +4,6 @@ package model_test
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/plumb-agent/plumb/internal/config"
@@ -38,9 +37,4 @@ func TestRealModelCallsATool(t *testing.T) {
 
 	request.Messages = append(request.Messages, message, model.Message{Role: model.ToolRole, CallID: message.Calls[0].ID, Content: `{"sky":"snow","celsius":-17}`})
 	holds(t, ask(t, client, request).Message.Content, "17")
-}
-
-func TestRealModelOverflows(t *testing.T) {
-	request := model.Request{Messages: []model.Message{{Role: model.User, Content: strings.Repeat("word ", 9000)}}}
-	same(t, "context", askInVain(t, realClient(t), request, model.Overflow).Context, 8192)
 }

@@ -80,6 +80,16 @@ func (c *Client) draft(request Request) *draft {
 	return d
 }
 
+// AsSent gives a request with its tools as the endpoint is told of them.
+func (c *Client) AsSent(request Request) Request {
+	sent := c.draft(request).tools
+	request.Tools = nil
+	for _, tool := range sent {
+		request.Tools = append(request.Tools, Tool{tool.Function.Name, tool.Function.Description, tool.Function.Parameters})
+	}
+	return request
+}
+
 // oneSystemMessage joins the leading system messages and makes user turns of
 // later ones, which several chat templates refuse.
 func oneSystemMessage(messages []Message) []Message {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plumb-agent/plumb/internal/dates"
 	"github.com/plumb-agent/plumb/internal/lang"
@@ -232,6 +233,19 @@ func (s *Scenario) CheckTools(existing []string) error {
 		}
 	}
 	return nil
+}
+
+// ExampleInputs gives the inputs' examples, with a made-up day for a date that has none.
+func (s *Scenario) ExampleInputs() map[string]string {
+	inputs := map[string]string{}
+	for _, in := range s.Inputs {
+		if in.Example != "" {
+			inputs[in.Name] = in.Example
+		} else if in.IsDate() {
+			inputs[in.Name] = in.Layout.Format(time.Date(2024, time.March, 5, 0, 0, 0, 0, time.UTC))
+		}
+	}
+	return inputs
 }
 
 // ExampleQuestion fills the first ask in l with the given inputs.

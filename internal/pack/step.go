@@ -249,6 +249,15 @@ func (s *Scenario) step(id string) *Step {
 	return nil
 }
 
+// Doubts reports whether the step's result questions an input. One of an unforeseen shape does not.
+func (step *Step) Doubts(vars expr.Vars) bool {
+	if step.Clarify == nil || vars[step.ID] == nil {
+		return false
+	}
+	doubts, _ := step.Clarify.When.Holds(vars)
+	return doubts
+}
+
 // Ready reports whether every step that this one waits for is done.
 func (step *Step) Ready(done map[string]bool) bool {
 	return !slices.ContainsFunc(step.Needs, func(id string) bool { return !done[id] })

@@ -16,8 +16,6 @@ import (
 
 const maxDatesExplained = 4
 
-var exampleDay = time.Date(2024, time.March, 5, 0, 0, 0, 0, time.UTC)
-
 // Dialogue is all that a model is told, in no particular protocol, so that
 // the protocol or the model can change in the middle of a run.
 type Dialogue struct {

@@ -85,14 +85,7 @@ func (s Speaker) example(packs *pack.Set, scenario *pack.Scenario, protocol tool
 		// A model that imitates the example as text then still writes a call that can be read.
 		protocol = toolcall.JSON
 	}
-	inputs := map[string]string{}
-	for _, in := range scenario.Inputs {
-		if in.Example != "" {
-			inputs[in.Name] = in.Example
-		} else if in.IsDate() {
-			inputs[in.Name] = in.Layout.Format(exampleDay)
-		}
-	}
+	inputs := scenario.ExampleInputs()
 	user, you := s.label("example_user"), s.label("example_you")
 	vars := pack.InputVars(inputs)
 	var tools, turns []string

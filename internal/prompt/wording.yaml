@@ -47,11 +47,11 @@ tools:
 answer_format:
   zh: |
     # 回答格式
-    用中文和 Markdown 回答。引用块（>）里只放结果中的原文。
+    用中文和 Markdown 回答。引用块（>）里只放结果中的原文。不要编造链接。
     \($text)
   en: |
     # Answer format
-    Answer in English, in Markdown. A block quote (>) holds only text copied exactly from a result.
+    Answer in English, in Markdown. A block quote (>) holds only text copied exactly from a result. Make up no links.
     \($text)
 notes:
   zh: |
@@ -199,10 +199,14 @@ ask_approval:
 ask_unsourced:
   zh: '**这些值在你的话和工具结果中都没有出现，请核对**：\($values)'
   en: '**Check these values, which are in neither your words nor any result**: \($values)'
+ask_masked:
+  zh: '**`***` 会原样发出。** plumb 屏蔽了密码等凭据，并且不保留原值。'
+  en: '**`***` will be sent as it stands.** plumb masks credentials, and does not keep them.'
 ask_mark_read:
   zh: '如果这个工具只读，在设置里给服务 \($server) 加上 `reads: [\($tool)]`，以后就不再询问。'
   en: 'If this tool only reads, add `reads: [\($tool)]` to the server \($server) in the settings, and it will run unasked.'
 unverified: {zh: '[未经核实]', en: '[unverified]'}
+unchecked_link: {zh: '[链接未经核实]', en: '[link not checked]'}
 found: {zh: 目前查到的信息：, en: 'What was found:'}
 found_nothing: {zh: 没有查到任何信息。, en: Nothing was found.}
 no_scenario:
@@ -244,6 +248,9 @@ note_limit:
 note_failed:
   zh: 未能查到：\($tool) 失败（\($reason)）。
   en: 'Not checked: \($tool) failed (\($reason)).'
+note_outage:
+  zh: 有服务不可用，它的工具没有用上：\($reason)
+  en: 'A server was down, so its tools were not used: \($reason)'
 note_denied:
   zh: \($tool) 未获批准，没有执行。
   en: \($tool) was not approved, and did not run.

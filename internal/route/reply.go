@@ -13,6 +13,7 @@ import (
 var (
 	ordinal      = regexp.MustCompile(`^(?i:the |no\.? ?|number |option |#|选)?第?(\d{1,2}|[一二三四五六七八九十]|(?i:first|second|third|fourth|fifth))(?i:st|nd|rd|th)?(?i: one|个|项|条|[)）、])?吧?$`)
 	ordinalWords = [][]string{strings.Fields("一 二 三 四 五 六 七 八 九 十"), strings.Fields("first second third fourth fifth")}
+	assent       = regexp.MustCompile(`^(?:是的?|对的?|嗯+|好的?|没错|就是(?:它|这个)|(?i:y|yes|yeah|yep|right|correct|ok|okay|sure|that one))(?:[,， ]*(?:就是(?:它|这个)|(?i:please|that one)))?$`)
 	noAnswer     = regexp.MustCompile(`^(?:我也?)?(?:不知道|不清楚|不记得|忘了|都不是|不是)|^(?i:(?:i )?(?:don['’]?t know|do not know|dunno|forgot)|no idea|not sure|neither|none(?: of \w+)?|no)$`)
 )
 
@@ -55,6 +56,12 @@ func (r *Router) Reply(scenario *pack.Scenario, known Inputs, asked *pack.Input,
 func pick(options []string, reply string) (int, bool) {
 	if i := slices.Index(options, reply); i >= 0 {
 		return i, true
+	}
+	if assent.MatchString(reply) {
+		if len(options) == 1 {
+			return 0, true
+		}
+		return -1, true // yes picks none of several
 	}
 	place := ordinal.FindStringSubmatch(reply)
 	if place == nil || len(options) == 0 {

@@ -5,11 +5,13 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"sync"
 )
 
 // pattern is a regular expression whose alternatives each run only on text that holds one of
 // their literals. Package regexp takes tens of microseconds a line to find nothing.
-type pattern []alternative
+// It is compiled on first use, since most commands read no log.
+type pattern func() []alternative
 
 type alternative struct {
 	needs [][]byte // nil if it has no literal that it must hold
@@ -17,6 +19,10 @@ type alternative struct {
 }
 
 func compile(expression string) pattern {
+	return sync.OnceValue(func() []alternative { return alternatives(expression) })
+}
+
+func alternatives(expression string) []alternative {
 	tree, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		panic(err) // the expressions are constants
@@ -25,7 +31,7 @@ func compile(expression string) pattern {
 	if tree.Op == syntax.OpAlternate {
 		choices = tree.Sub
 	}
-	var p pattern
+	var p []alternative
 	for _, choice := range choices {
 		p = append(p, alternative{literals(choice), regexp.MustCompile(choice.String())})
 	}
@@ -72,7 +78,7 @@ func (a alternative) mayMatch(text []byte) bool {
 
 // find gives a match and its groups, or nil.
 func (p pattern) find(text []byte) [][]byte {
-	for _, a := range p {
+	for _, a := range p() {
 		if a.mayMatch(text) {
 			if match := a.FindSubmatch(text); match != nil {
 				return match
@@ -86,7 +92,7 @@ func (p pattern) matches(text []byte) bool { return p.find(text) != nil }
 
 // remove puts a space in place of each match.
 func (p pattern) remove(text []byte) []byte {
-	for _, a := range p {
+	for _, a := range p() {
 		if a.mayMatch(text) {
 			text = a.ReplaceAll(text, []byte(" "))
 		}
