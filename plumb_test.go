@@ -118,7 +118,10 @@ func TestLeavingAStreamLeavesARunToResume(t *testing.T) {
 	for _, leaveAt := range []plumb.EventKind{plumb.EventStarted, plumb.EventRouted, plumb.EventCall, plumb.EventResult} {
 		tools, runs := counted(reads)
 		agent, id := open(t, plumb.Options{Config: shop, Tools: tools}), ""
-		for event := range agent.Stream(t.Context(), "refund A-17", nil) {
+		for event, err := range agent.Stream(t.Context(), "refund A-17", nil) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if id = event.RunID; event.Kind == leaveAt {
 				break
 			}

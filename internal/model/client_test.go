@@ -121,7 +121,10 @@ func TestLeavingTheLoopHangsUp(t *testing.T) {
 		<-r.Context().Done()
 		close(left)
 	})
-	for part := range model.New(settings).Stream(t.Context(), plain) {
+	for part, err := range model.New(settings).Stream(t.Context(), plain) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		same(t, "text", part.Text, "so")
 		break
 	}
