@@ -72,3 +72,22 @@ func TestAFreeAnswerSaysThatAServerWasDown(t *testing.T) {
 	d := newDesk(t, setup{servers: "gone: {command: ./no-such-server}", model: byTurn(callOrder, say("It is stuck."))})
 	d.ask(stuck, free...).is("answered", "no-such-server")
 }
+
+func TestTheTellingLineIsAddedOnlyIfTheModelLeftItOut(t *testing.T) {
+	const telling = `Invalid Value "1" for decimal(3,3)`
+	d := emptyDesk(t)
+	d.write("plumb.yaml", d.serveModel(script(say("It failed.\n\n> Task DWD_WEIO_HJ_2025_D failed"), say("> HiveException: **"+telling+"**")), ""))
+	d.ask("why did DWD_WEIO_HJ_2025_D fail?", "--demo").is("answered", "It failed.", "**"+telling+"**").by("model")
+	equal(t, "answer", d.ask("why did DWD_WEIO_HJ_2025_D fail?", "--demo").Answer, "> HiveException: **"+telling+"**")
+}
+
+func TestAModelThatActsOutTheResultIsNotWaitedFor(t *testing.T) {
+	acting := callIn("xml", "get_order", orderArguments)
+	acting.Text, acting.Hang = acting.Text+"\nUser: <tool_use_result><name>get_order</name><result>{", true
+	d := newDesk(t, setup{modelKeys: "protocol: xml", model: byTurn(acting, say("The disk is full."), callIn("xml", "get_log", orderArguments), diagnose)})
+	d.ask(stuck, guided...).is("answered", logLine)
+	d.shop.got(gotOrder, gotLog)
+	for _, message := range d.request(3).Messages {
+		lacks(t, message.Content, "The disk is full.")
+	}
+}

@@ -48,7 +48,7 @@ func (r *run) conclude(d draft, err error) (finished, error) {
 		notes = append(notes, h.note)
 	}
 	if d.text != "" {
-		end.Answer = guard.Mark(d.text, d.unverified, r.Say("unverified"))
+		end.Answer = guard.Mark(d.text, d.unverified, r.Say("unverified")) + r.missingEvidence(d)
 	} else {
 		end.WrittenBy = byTemplate
 		if end.Answer, err = r.render(d.findings); err != nil {
@@ -71,6 +71,16 @@ func (r *run) conclude(d draft, err error) (finished, error) {
 		end.Answer += "\n\n---\n\n" + strings.Join(notes, "\n\n")
 	}
 	return end, nil
+}
+
+// missingEvidence quotes the line that recalled the best knowledge, if the model's answer does not.
+// A small model may quote a line that is true and tells nothing, which no guard can refuse.
+func (r *run) missingEvidence(d draft) string {
+	hits := d.findings.knowledge()
+	if len(hits) == 0 || guard.Cites(d.text, hits[0].Evidence, hits[0].Keywords) {
+		return ""
+	}
+	return "\n\n" + r.Say("evidence") + "\n\n" + markdown.Quote(hits[0].Evidence, hits[0].Keywords)
 }
 
 // render fills the scenario's template. It gives nothing if there is none, or no result to fill it with.

@@ -21,7 +21,8 @@ func (t *talk) judge(ctx context.Context, key, text string) (*draft, error) {
 	case err != nil:
 		return nil, err
 	case check.Owed != "":
-		t.exchange().Note = t.Say("too_early", "tool", check.Owed)
+		// The guess is not shown to the model again, or it would anchor the real answer.
+		t.exchange().Text, t.exchange().Note = "…", t.Say("too_early", "tool", check.Owed)
 		return nil, nil
 	case len(check.Unverified) == 0 || t.rejected != nil:
 		return written, nil

@@ -19,7 +19,7 @@ const (
 // listen streams one reply, showing its reasoning as it comes, and reads it when it is complete.
 func (r *run) listen(ctx context.Context, m Model, request model.Request, tools []toolcall.Tool) (modelTurn, error) {
 	r.tell(Progress{Kind: KindAsking, Name: m.Name})
-	stream, echo := toolcall.NewStream(tools), &echoDetector{}
+	stream, echo, reasoned := toolcall.NewStream(tools), &echoDetector{}, false
 	for part, err := range m.Client.Stream(ctx, request) {
 		switch {
 		case err != nil:
@@ -33,16 +33,35 @@ func (r *run) listen(ctx context.Context, m Model, request model.Request, tools 
 			}
 		case echo.loops(part.Reasoning + part.Text):
 			// Left alone, a small model in a loop fills its context and spends the run's time.
-			said := echo.text.String()
-			usage := model.Usage{Input: prompt.Size(request), Output: model.Tokens(said)}
-			return modelTurn{Reply: model.Message{Role: model.Assistant, Content: said}, Flaw: flawRunaway, Usage: usage}, nil
+			reply := unfinished(request, echo.text.String())
+			return modelTurn{Reply: reply.Message, Usage: reply.Usage, Flaw: flawRunaway}, nil
 		default:
+			reasoned = reasoned || part.Reasoning != ""
 			if thinking := part.Reasoning + stream.Write(part.Text); thinking != "" {
 				r.tell(Progress{Kind: KindThinking, Name: m.Name, Text: thinking})
+			}
+			// A small model goes on to act out the whole example. All after its first invented result would be dropped.
+			if said := echo.text.String(); !reasoned && beginsResult(said, part.Text) && len(stream.Reading().Calls) > 0 {
+				return r.read(unfinished(request, said), tools), nil
 			}
 		}
 	}
 	return modelTurn{Flaw: flawEmpty}, ctx.Err()
+}
+
+// unfinished stands for a reply that we stopped listening to, and so got no usage for.
+func unfinished(request model.Request, said string) model.Reply {
+	return model.Reply{
+		Message: model.Message{Role: model.Assistant, Content: said},
+		Usage:   model.Usage{Input: prompt.Size(request), Output: model.Tokens(said)},
+	}
+}
+
+// beginsResult reports whether piece, the end of said, completes the reply's first result tag.
+func beginsResult(said, piece string) bool {
+	const tag = "<tool_use_result>"
+	recent := max(0, len(said)-len(piece)-len(tag)+1)
+	return strings.Contains(said[recent:], tag) && !strings.Contains(said[:len(said)-len(piece)], tag)
 }
 
 func (r *run) read(reply model.Reply, tools []toolcall.Tool) modelTurn {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // maxQuoteSearches bounds the different lines that one answer may quote, since
@@ -33,6 +34,14 @@ func (s *Sources) Unverified(answer string) []string {
 		}
 	}
 	return unverified
+}
+
+// Cites reports whether an answer quotes a line, whole or in part, or at least holds its key words.
+func Cites(answer, line, keywords string) bool {
+	only := NewSources(time.Time{})
+	only.AddResult(line)
+	return strings.Contains(skeletonOf(answer).text, skeletonOf(keywords).text) ||
+		slices.ContainsFunc(claimsOf(answer), func(c claim) bool { return c.quote && hasWords(c.text) && only.quotes(c.text) })
 }
 
 // Mark puts label beside each place where the answer has one of unverified, outside

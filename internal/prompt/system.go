@@ -114,7 +114,7 @@ func (s Speaker) example(packs *pack.Set, scenario *pack.Scenario, protocol tool
 		turns[0] = lines(s.Say("example_analysis", "tools", strings.Join(tools, ", ")), turns[0])
 	}
 	turns = append(turns, cmp.Or(answer, "…"))
-	return lines(s.Say("example"), user+scenario.ExampleQuestion(s.Lang, inputs), you+strings.Join(turns, "\n"+you), s.Say("example_end"))
+	return lines(s.Say("example"), user+scenario.ExampleQuestion(s.Lang, inputs), you+strings.Join(turns, "\n"+you))
 }
 
 // label keeps the space that follows an English label.

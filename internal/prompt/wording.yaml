@@ -87,7 +87,6 @@ example_you: {zh: 你：, en: 'You: '}
 example_analysis:
   zh: 我将依次调用 \($tools)。
   en: I will call \($tools).
-example_end: {zh: （示例结束）, en: (End of the example.)}
 tools_native:
   zh: 可用的工具：\($tools)。
   en: 'You can call: \($tools).'
@@ -207,6 +206,7 @@ ask_mark_read:
   en: 'If this tool only reads, add `reads: [\($tool)]` to the server \($server) in the settings, and it will run unasked.'
 unverified: {zh: '[未经核实]', en: '[unverified]'}
 unchecked_link: {zh: '[链接未经核实]', en: '[link not checked]'}
+evidence: {zh: 命中已知错误的那一行：, en: 'The line that matches a known error:'}
 found: {zh: 目前查到的信息：, en: 'What was found:'}
 found_nothing: {zh: 没有查到任何信息。, en: Nothing was found.}
 no_scenario:
